@@ -1,0 +1,3 @@
+from bobcrew.cli.main import main
+
+main()

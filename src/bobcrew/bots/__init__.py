@@ -1,0 +1,1 @@
+"""Runs one bot for one turn."""

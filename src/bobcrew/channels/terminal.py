@@ -1,0 +1,60 @@
+"""The terminal: a message in, replies out. It carries the jobs that its messages start."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from bobcrew.crew import rooms, turns
+from bobcrew.crew.flow import Flow
+from bobcrew.runtime import artifacts, outbox
+from bobcrew.runtime.home import Home
+from bobcrew.runtime.jobs.records import Status
+from bobcrew.runtime.progress import Progress
+from bobcrew.workshops import registry
+
+
+@dataclass(frozen=True, kw_only=True)
+class Line:
+    """A reply, with its artifacts as files on this machine."""
+
+    bot: str
+    text: str
+    files: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exchange:
+    intent: str
+    flow: Flow
+    job: Status | None
+    """How the last job that the message set going now stands."""
+
+
+class Terminal:
+    def __init__(self, home: Home, room: str, show_progress: Callable[[Progress], None]) -> None:
+        self._home, self._room, self._show_progress = home, room, show_progress
+
+    def send(self, text: str, *, yes: bool = False, pause: Callable[[], None] = lambda: None) -> Exchange:
+        """Take one turn, waiting for any work that it starts. `pause` is called before that work."""
+        home, status = self._home, None
+        rooms.receive(home.store, self._room, text, sender="terminal", role=rooms.OWNER, folder=Path.cwd(), yes=yes)
+        with turns.turn(home, self._room) as turn:
+            turn.handle_inbox()
+            flow = turn.catch_up()
+        for job in dict.fromkeys(turn.jobs):
+            pause()
+            _, status = registry.carry(home, job, self._show_progress)
+            with turns.turn(home, self._room) as after:
+                flow = after.catch_up()
+        return Exchange(intent=turn.intent, flow=flow, job=status)
+
+    def deliver(self, show: Callable[[list[Line]], None]) -> None:
+        """Hand `show` the replies that wait. They count as delivered only once it returns."""
+        with self._home.store.read() as session:
+            rows = outbox.waiting(session, self._room)
+        show([self._line(row.reply) for row in rows])
+        outbox.mark_delivered(self._home.store, [row.id for row in rows])
+
+    def _line(self, reply: outbox.Reply) -> Line:
+        files = [str(artifacts.export(self._home, artifact)) for artifact in reply.files]
+        return Line(bot=reply.bot, text=reply.text, files=files)

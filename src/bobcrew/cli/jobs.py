@@ -1,0 +1,157 @@
+"""`bob jobs` and `bob worker`, and the way in which any command runs a job."""
+
+import time
+from contextlib import suppress
+from typing import Any
+
+from cyclopts import App
+from sqlalchemy.orm import Session
+
+from bobcrew.cli import output
+from bobcrew.runtime import artifacts, decisions, progress
+from bobcrew.runtime.errors import BadInput, BobError, Busy, NeedsAnswer
+from bobcrew.runtime.home import Home, open_home
+from bobcrew.runtime.jobs import records, workers
+from bobcrew.runtime.jobs.records import Job, Result, Status
+from bobcrew.workshops import registry
+
+LISTED = 50
+CANCEL_WAIT_SECONDS = 10.0
+
+app = App(name="jobs", help="List, resume, answer and cancel jobs.")
+
+
+@app.default
+@app.command(name="list")
+def list_jobs() -> None:
+    """List the latest jobs, unfinished ones first."""
+    with open_home().store.read() as session:
+        jobs = [_summary(session, job) for job in records.latest(session, LISTED)]
+    columns = ("id", "status", "workshop", "created", "title")
+    text = output.table(columns, ([job[column] for column in columns] for job in jobs))
+    output.result(text if jobs else "There are no jobs yet.", jobs=jobs)
+
+
+@app.command
+def show(job_id: str, /) -> None:
+    """Show a job's progress, and its question or its result."""
+    home = open_home()
+    with home.store.read() as session:
+        job = records.find(session, job_id)
+        summary, decision = _summary(session, job), decisions.open_for(session, job_id)
+    events, files = [str(event) for event in progress.since(home.store, job_id)], _files(home, job.result)
+    if job.result:
+        last = job.result.report
+    else:
+        last = _how_to_answer(decision) if decision else records.next_step(job, summary["status"])
+    text = "\n".join([f"{job.title} ({summary['status']})", *events, last, *files])
+    output.result(text, **(job.result.facts if job.result else {}) | summary, progress=events, files=files)
+
+
+@app.command
+def resume(job_id: str, /) -> int:
+    """Continue an interrupted job here. Its finished steps are not repeated."""
+    home = open_home()
+    with home.store.read() as session:
+        _unfinished(session, job_id)
+    return report(home, carry(home, job_id))
+
+
+@app.command
+def answer(job_id: str, option: str, /) -> int:
+    """Answer the question that a job waits on, and let it go on."""
+    home = open_home()
+    with home.store.write() as session:
+        job, decision = _unfinished(session, job_id), decisions.open_for(session, job_id)
+        if decision is None:
+            raise BadInput(f"Job {job_id} has no open question. `bob jobs show {job_id}` shows how it stands.")
+        decision.settle(option)
+    return hand_over(home, job_id) if job.detached else report(home, carry(home, job_id))
+
+
+@app.command
+def cancel(job_id: str, /) -> None:
+    """End a job. What it has finished is kept."""
+    home = open_home()
+    with home.store.write() as session:
+        _unfinished(session, job_id).cancelling = True
+    deadline = time.monotonic() + CANCEL_WAIT_SECONDS
+    while _status(home, job_id) is Status.RUNNING and time.monotonic() < deadline:
+        time.sleep(0.1)
+    if _status(home, job_id) in (Status.QUEUED, Status.INTERRUPTED):
+        registry.carry(home, job_id, output.note)
+    show(job_id)
+
+
+def worker() -> None:
+    """Run detached jobs until stopped. A job that a stopped or killed worker leaves is taken up by the next."""
+    from bobcrew.runtime.jobs import engine
+
+    home = open_home()
+    with suppress(KeyboardInterrupt):
+        engine.work(home, registry.advance)
+    output.result("The worker has stopped.", stopped=True)
+
+
+def carry(home: Home, job_id: str) -> Result:
+    """Run a job here to its end, putting its questions to the user if there is a terminal."""
+    while True:
+        job, state = registry.carry(home, job_id, output.note)
+        if job.result:
+            return job.result
+        with home.store.read() as session:
+            decision = decisions.open_for(session, job_id)
+        if decision is None:
+            raise Busy(f"Job {job_id} is {state}. {records.next_step(job, state)}")
+        if not output.can_prompt():
+            raise NeedsAnswer(_how_to_answer(decision), decision.options)
+        from prompt_toolkit.shortcuts import choice
+
+        output.note(decision.question)
+        decision.settle(choice("Your answer:", options=[(option, option) for option in decision.options]))
+        with home.store.write() as session:
+            session.merge(decision)
+
+
+def report(home: Home, result: Result) -> int:
+    files = _files(home, result)
+    failure = {} if result.ok else {"error": result.report}
+    output.result("\n".join([result.report, *files]), **result.facts, files=files, **failure)
+    return 0 if result.ok else BobError.exit_code
+
+
+def hand_over(home: Home, job_id: str) -> int:
+    workers.ensure_one(home)
+    output.result(f"A worker is taking job {job_id}. Follow it with `bob jobs show {job_id}`.", id=job_id)
+    return 0
+
+
+def _unfinished(session: Session, job_id: str) -> Job:
+    job = records.find(session, job_id)
+    if job.ending:
+        raise BadInput(f"Job {job_id} has already ended ({job.ending}). `bob jobs show {job_id}` shows its result.")
+    return job
+
+
+def _status(home: Home, job_id: str) -> Status:
+    with home.store.read() as session:
+        return records.status(session, records.find(session, job_id))
+
+
+def _summary(session: Session, job: Job) -> dict[str, Any]:
+    return {
+        "id": job.id,
+        "status": records.status(session, job),
+        "workshop": job.workshop,
+        "created": time.strftime("%Y-%m-%d %H:%M", time.localtime(job.created)),
+        "title": job.title,
+    }
+
+
+def _how_to_answer(decision: decisions.Decision) -> str:
+    commands = " or ".join(f"`bob jobs answer {decision.job} {option}`" for option in decision.options)
+    return f"{decision.question}\nAnswer with {commands}."
+
+
+def _files(home: Home, result: Result | None) -> list[str]:
+    return [str(artifacts.export(home, artifact)) for artifact in (result.files if result else ())]

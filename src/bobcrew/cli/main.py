@@ -1,0 +1,103 @@
+"""The `bob` command: finds the subcommand, and turns whatever goes wrong into one message and an exit code."""
+
+import io
+import logging
+import signal
+import sys
+from typing import Annotated
+
+from cyclopts import App, CycloptsError, Parameter
+
+from bobcrew import __version__
+from bobcrew.cli import output
+from bobcrew.runtime.errors import BadInput, BobError, NeedsAnswer
+
+INTERRUPTED = 130
+
+app = App(
+    name="bob",
+    version=__version__,
+    default_parameter=Parameter(negative=()),
+    help_epilogue="Add --json after any command's other arguments to get one JSON object.",
+    result_action="return_int_as_exit_code_else_zero",
+    suppress_keyboard_interrupt=False,
+)
+
+# Named by import path, so that a command loads only what it uses.
+for _name, _target, _summary in (
+    ("say", "conversation:say", "Take one turn of the conversation."),
+    ("project", "project:app", "Show or reset a room's request."),
+    ("init", "software:init", "Set Bob up in this git repository."),
+    ("backlog", "software:backlog", "This repository's tasks."),
+    ("sprint", "software:sprint", "Have a coding agent work through tasks."),
+    ("mc", "minecraft:app", "Design Minecraft structures."),
+    ("jobs", "jobs:app", "List, resume, answer and cancel jobs."),
+    ("worker", "jobs:worker", "Run detached jobs until stopped."),
+    ("model", "setup:model", "Show or choose the language model."),
+    ("cost", "setup:cost", "What models and agents have cost."),
+    ("doctor", "setup:doctor", "Check the set-up, and say what to mend."),
+):
+    app.command(f"bobcrew.cli.{_target}", name=_name, help=_summary)
+
+
+@app.default
+def converse(*message: str, yes: Annotated[bool, Parameter(alias="-y")] = False) -> int:
+    """Say what you want built. Bob asks what it needs, shows a brief, and builds it on your yes.
+
+    Parameters
+    ----------
+    message
+        What you want, such as "build a Minecraft castle with four towers".
+    yes
+        Take the defaults for Bob's questions, and approve the brief.
+    """
+    from bobcrew.cli import conversation
+
+    return conversation.converse(" ".join(message) if message else None, yes=yes)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    logger = logging.getLogger("bobcrew")
+    logger.addHandler(logging.StreamHandler())
+    logger.setLevel(logging.INFO)
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) is not signal.SIG_IGN:
+            signal.signal(getattr(signal, name), signal.default_int_handler)
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: list[str]) -> int:
+    try:
+        return int(app(_without_json(arguments), print_error=False, exit_on_error=False))
+    except CycloptsError as error:
+        command = " ".join(["bob", *(error.command_chain or ())])
+        return _fail(BadInput(f"{str(error).strip()} See `{command} --help`."))
+    except BobError as error:
+        return _fail(error)
+    except KeyboardInterrupt:
+        _fail(BobError("Interrupted. Nothing is lost: `bob jobs` shows any work that can be resumed."))
+        return INTERRUPTED
+    except Exception as error:
+        from bobcrew.runtime import crashes, settings
+
+        return _fail(BobError(crashes.report(error, settings.home_path())))
+
+
+def _without_json(arguments: list[str]) -> list[str]:
+    """Take `--json` out, wherever it is a flag: ahead of any `--`, or last."""
+    end = arguments.index("--") if "--" in arguments else len(arguments)
+    kept = [word for place, word in enumerate(arguments) if word != "--json" or end < place < len(arguments) - 1]
+    output.as_json.set(len(kept) < len(arguments))
+    # Bytes that are not text in the terminal's encoding cannot be stored.
+    return [word.encode(errors="replace").decode() for word in kept]
+
+
+def _fail(error: BobError) -> int:
+    if output.as_json.get():
+        output.result("", error=str(error), **({"options": error.options} if isinstance(error, NeedsAnswer) else {}))
+    else:
+        output.note(f"bob: {error}")
+    return error.exit_code

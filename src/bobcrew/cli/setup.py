@@ -1,0 +1,59 @@
+"""`bob model`, `bob cost` and `bob doctor`."""
+
+import os
+from dataclasses import asdict
+
+from bobcrew.cli import output
+from bobcrew.runtime import health, spend
+from bobcrew.runtime.errors import BobError
+from bobcrew.runtime.home import open_home
+from bobcrew.runtime.models import choice
+
+
+def model(name: str | None = None, /) -> None:
+    """Show the language model, or choose one and have Bob remember it.
+
+    Parameters
+    ----------
+    name
+        PROVIDER:MODEL (anthropic, openai, google, openrouter, ollama), a name on the server at BOB_BASE_URL, or none.
+    """
+    home = open_home()
+    if name is not None:
+        choice.choose(home, name)
+        if os.environ.get("BOB_MODEL"):
+            output.note("Saved, but BOB_MODEL is set and outranks it.")
+        home = open_home()
+    found = choice.found()
+    lines = [f"Model: {home.settings.model or 'not chosen'}", *(f"A key was found for: {name}" for name in found)]
+    output.result("\n".join(lines), model=home.settings.model, found=found)
+
+
+def cost(*, job: str | None = None) -> None:
+    """Show what models and agents have cost.
+
+    Parameters
+    ----------
+    job
+        Count only this job's calls.
+    """
+    spent = spend.totals(open_home().store, job=job)
+    rows = [(t.source, t.calls, t.input_tokens, t.output_tokens, spend.describe([t])) for t in spent]
+    text = (
+        f"{output.table(('source', 'calls', 'tokens in', 'tokens out', 'cost'), rows)}\nTotal: {spend.describe(spent)}"
+    )
+    output.result(
+        text if spent else "Nothing has been spent.",
+        cost_usd=spend.dollars(spent),
+        unpriced_calls=sum(total.unpriced_calls for total in spent),
+        sources=[asdict(total) for total in spent],
+    )
+
+
+def doctor() -> int:
+    """Check the set-up, and say what to mend. If a model is chosen, it is asked for one word."""
+    findings = health.examine(open_home())
+    failed = [finding.detail for finding in findings if finding.status == "failed"]
+    text = output.table(("check", "status", "detail"), ((f.name, f.status, f.detail) for f in findings))
+    output.result(text, ok=not failed, checks=[asdict(f) for f in findings], **({"error": failed[0]} if failed else {}))
+    return BobError.exit_code if failed else 0

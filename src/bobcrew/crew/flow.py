@@ -1,0 +1,131 @@
+"""A room's way from a request to a built thing. Everything here is pure: `turns` does the storing and calling."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, Self
+
+from pydantic import BaseModel
+
+from bobcrew.crew import briefs
+from bobcrew.runtime.jobs.records import Result
+from bobcrew.runtime.outbox import Reply
+from bobcrew.workshops.protocol import Answer, Plan, Question, Request
+
+MAX_QUESTIONS = 8
+"""After this many answers, every question that has a default takes it."""
+
+APPROVAL_PROMPT = "Shall I go ahead? Say yes, tell me what to change, or say cancel."
+REVIEW_PROMPT = "Are you happy with it? Say yes, or tell me what to change."
+FAILED_PROMPT = 'Say "try again", tell me what to change, or say cancel.'
+WHAT_TO_CHANGE = Question(key="crew.change", text="What should be different? Or say cancel to drop it.")
+WHICH_WORKSHOP = "crew.workshop"
+
+
+class Phase(StrEnum):
+    IDLE = "idle"
+    DISCOVERY = "discovery"
+    SYNTHESIS = "synthesis"
+    APPROVAL = "approval"
+    EXECUTION = "execution"
+    REVIEW = "review"
+
+
+class Flow(BaseModel, frozen=True):
+    phase: Phase = Phase.IDLE
+    request: Request = Request(text="")
+    workshop: str | None = None
+    queue: tuple[Question, ...] = ()
+    """The questions still to be answered. The first has been asked."""
+    hurried: bool = False
+    """Whether the user has left the remaining questions to Bob."""
+    plan: Plan | None = None
+    built: bool = False
+    """Whether `plan` has been carried out."""
+    changes: tuple[str, ...] = ()
+    """Every change asked for. In synthesis, the last is the one to make to `plan`."""
+    job: str | None = None
+
+    def but(self, **changed: Any) -> Self:
+        return self.model_copy(update=changed)
+
+    def answered(self, question: Question, text: str) -> Self:
+        answers = (*self.request.answers, Answer(question=question, text=text))
+        return self.but(request=self.request.model_copy(update={"answers": answers}), queue=self.queue[1:])
+
+    @property
+    def is_bobs_move(self) -> bool:
+        return self.phase is Phase.SYNTHESIS or (self.phase is Phase.DISCOVERY and not self.queue)
+
+
+@dataclass(frozen=True)
+class Move:
+    """The flow's next state and what to say, stored together."""
+
+    flow: Flow
+    replies: tuple[Reply, ...] = ()
+    approved: bool = False
+    """Whether the plan is to become a job."""
+
+
+def say(flow: Flow, text: str) -> Move:
+    return Move(flow, (Reply(text=text),))
+
+
+def begin(request: Request, offers: dict[str, str]) -> Move:
+    """Start on a request. `offers` says what each workshop that fits it builds."""
+    flow = Flow(phase=Phase.DISCOVERY, request=request)
+    if len(offers) == 1:
+        return Move(flow.but(workshop=next(iter(offers))))
+    choices = "\n".join(f"{number}. {name}: {what}" for number, (name, what) in enumerate(offers.items(), start=1))
+    question = Question(key=WHICH_WORKSHOP, text=f"Which kind of work is this?\n{choices}", options=tuple(offers))
+    return ask_next(flow.but(queue=(question,)))
+
+
+def ask_next(flow: Flow, preface: str = "") -> Move:
+    """Ask the first question that has to be asked. Those before it take their defaults."""
+    while flow.queue:
+        question = flow.queue[0]
+        if question.default is None or not (flow.hurried or len(flow.request.answers) >= MAX_QUESTIONS):
+            hint = f' (Say "you choose" for: {question.default})' if question.default else ""
+            return Move(flow, (Reply(bot=question.bot, text=f"{preface} {question.text}{hint}".lstrip()),))
+        flow = flow.answered(question, question.default)
+    return Move(flow)
+
+
+def questioned(flow: Flow, questions: list[Question]) -> Move:
+    """Go on with the workshop's next questions, or to the brief if it has none."""
+    # A workshop that never runs out of questions must not keep the user here, or Bob in a loop.
+    if not questions or len(flow.request.answers) >= 2 * MAX_QUESTIONS:
+        return Move(flow.but(phase=Phase.SYNTHESIS))
+    return ask_next(flow.but(queue=tuple(questions)))
+
+
+def briefed(flow: Flow, plan: Plan, *, approved: bool = False, opening: str = "") -> Move:
+    opening = opening or ("Here is the revised brief." if flow.plan else "Here is the brief.")
+    reply = briefs.as_reply(plan.brief, opening=opening, closing="" if approved else APPROVAL_PROMPT)
+    return Move(flow.but(phase=Phase.APPROVAL, plan=plan, built=False, queue=()), (reply,), approved)
+
+
+def declined(flow: Flow, reason: str) -> Move:
+    """Step back from something that the workshop cannot do."""
+    if flow.plan is None:
+        return ask_next(flow.but(phase=Phase.DISCOVERY, queue=(WHAT_TO_CHANGE,)), reason)
+    if flow.built:
+        return say(flow.but(phase=Phase.REVIEW), f"{reason} What I built stands. {REVIEW_PROMPT}")
+    return say(flow.but(phase=Phase.APPROVAL), f"{reason} The brief stands as it was. {APPROVAL_PROMPT}")
+
+
+def finished(flow: Flow, result: Result, *, cancelled: bool) -> Move:
+    """The job has ended, and has told the room its result."""
+    if cancelled:
+        return Move(flow.but(phase=Phase.IDLE))
+    request = flow.request.model_copy(update={"delivered": result})
+    return say(flow.but(phase=Phase.REVIEW, request=request, built=True), REVIEW_PROMPT if result.ok else FAILED_PROMPT)
+
+
+def cancelled(flow: Flow) -> Move:
+    text = {
+        Phase.IDLE: "There is nothing to cancel.",
+        Phase.EXECUTION: "Cancelled. I am stopping the work; what is finished is kept.",
+    }.get(flow.phase, "Closed. What I built is kept." if flow.request.delivered else "Cancelled. Nothing was built.")
+    return say(flow.but(phase=Phase.IDLE, queue=()), text)

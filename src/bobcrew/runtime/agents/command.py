@@ -1,0 +1,50 @@
+"""Any command as an agent: the prompt arrives on standard input, and the task's title in `BOB_TASK`."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from bobcrew.runtime import processes
+from bobcrew.runtime.agents.answers import last_object
+from bobcrew.runtime.agents.protocol import ANSWER_SECONDS, AgentUnavailable, Assignment, Attempt, Meter
+from bobcrew.runtime.spend import Usage
+
+_CANNOT_START = (126, 127, 9009)
+"""The shell's codes for a program that is missing or not executable; the last is Windows's."""
+
+
+class CommandAgent:
+    name = "command"
+
+    def __init__(self, command: str) -> None:
+        self._command = command
+
+    def work(self, assignment: Assignment, meter: Meter) -> Attempt:
+        ran = processes.run(
+            self._command,
+            folder=assignment.folder,
+            timeout=assignment.timeout,
+            stdin=assignment.prompt,
+            environment={"BOB_TASK": assignment.title},
+            watch=assignment.watch,
+        )
+        self._account_for(ran, meter)
+        if ran.code is None:
+            return Attempt(trouble=f"The agent timed out after {assignment.timeout:g} s.")
+        return Attempt(trouble=f"The agent exited with code {ran.code}." if ran.code else None, said=ran.tail(1000))
+
+    def answer(self, prompt: str, schema: dict[str, Any], folder: Path, meter: Meter) -> object:
+        request = f"{prompt}\n\nChange no files. Print one JSON object that fits this schema:\n{json.dumps(schema)}\n"
+        ran = processes.run(self._command, folder=folder, timeout=ANSWER_SECONDS, stdin=request)
+        self._account_for(ran, meter)
+        if ran.code is None:
+            raise AgentUnavailable(f"The agent's command gave no answer in {ANSWER_SECONDS:g} s. Check it by hand.")
+        return last_object(ran.out)
+
+    def _account_for(self, ran: processes.Finished, meter: Meter) -> None:
+        if ran.code in _CANNOT_START:
+            raise AgentUnavailable(
+                f"The agent's command could not start ({ran.tail(300)}). It runs in a copy of the repository, so "
+                "name a program on your PATH or give its full path."
+            )
+        meter(Usage(source=self.name))

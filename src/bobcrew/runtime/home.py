@@ -1,0 +1,37 @@
+"""Bob's home: the folder, its settings and its store, opened together."""
+
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from bobcrew.runtime import settings
+from bobcrew.runtime.errors import BadInput
+from bobcrew.runtime.settings import Settings
+from bobcrew.runtime.store.database import Store
+
+
+@dataclass(frozen=True, kw_only=True)
+class Home:
+    path: Path
+    settings: Settings
+    store: Store
+
+    @property
+    def backups(self) -> Path:
+        """Where a file's content goes before Bob overwrites it."""
+        return self.path / "backups"
+
+
+def open_home(path: Path | None = None) -> Home:
+    path = path or settings.home_path()
+    try:
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=path).close()
+    except OSError as error:
+        reason = "it is a file" if isinstance(error, FileExistsError) else error.strerror
+        raise BadInput(
+            f"Cannot write to Bob's home, {path}: {reason}. Set BOB_HOME to a folder that you can write to."
+        ) from error
+    chosen = settings.load(path)
+    url = chosen.database_url.get_secret_value() if chosen.database_url else None
+    return Home(path=path, settings=chosen, store=Store(path, url))

@@ -1,0 +1,144 @@
+"""Jobs as the store keeps them. All of a job's progress is here, so any later process can continue it."""
+
+import hashlib
+import time
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import Any
+
+from pydantic import BaseModel
+from sqlalchemy import ForeignKey, select
+from sqlalchemy.orm import Mapped, Session, mapped_column
+
+from bobcrew.runtime import decisions, leases, outbox
+from bobcrew.runtime.artifacts import Artifact
+from bobcrew.runtime.errors import BadInput, Busy
+from bobcrew.runtime.store.tables import Key, Now, Table
+
+
+class Status(StrEnum):
+    QUEUED = "queued"
+    RUNNING = "running"
+    WAITING = "waiting"
+    """For the user's answer to a decision."""
+    INTERRUPTED = "interrupted"
+    """Started, and no live process is carrying it."""
+    DONE = "done"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+class Result(BaseModel, frozen=True):
+    ok: bool
+    report: str
+    """What Bob verified, in words for the user."""
+    files: tuple[Artifact, ...] = ()
+    facts: dict[str, Any] = {}
+    """The same for programs: the workshop's fields of `--json`."""
+
+
+class Job(Table):
+    __tablename__ = "jobs"
+
+    id: Mapped[Key]
+    workshop: Mapped[str]
+    title: Mapped[str]
+    plan: Mapped[dict[str, Any]]
+    settings: Mapped[dict[str, Any]]
+    resource: Mapped[str | None]
+    """What the job needs to itself, such as a repository."""
+    room: Mapped[str | None]
+    """Where its questions and its result are told."""
+    detached: Mapped[bool] = mapped_column(default=False)
+    """Whether workers carry it. Otherwise it runs only while a command of the user's does."""
+    runs: Mapped[int] = mapped_column(default=0)
+    """How many workflows have been started for it."""
+    dispatched: Mapped[float | None]
+    """When a workflow that has not yet taken the job up was queued."""
+    cancelling: Mapped[bool] = mapped_column(default=False)
+    ending: Mapped[str | None]
+    outcome: Mapped[dict[str, Any] | None]
+    created: Mapped[Now]
+    finished: Mapped[float | None] = mapped_column(index=True)
+
+    @property
+    def lease(self) -> str:
+        return f"job {self.id}"
+
+    @property
+    def result(self) -> Result | None:
+        return Result.model_validate(self.outcome) if self.outcome else None
+
+
+class Note(Table):
+    """The outcome of one finished step."""
+
+    __tablename__ = "job_notes"
+
+    job: Mapped[str] = mapped_column(ForeignKey("jobs.id"), primary_key=True)
+    key: Mapped[Key]
+    value: Mapped[str]
+    """JSON."""
+
+
+def id_for(approval: str, plan_hash: str) -> str:
+    """The same approval of the same plan always names the same job, so it cannot start twice."""
+    return hashlib.sha256(f"{approval}\n{plan_hash}".encode()).hexdigest()[:10]
+
+
+def submit(session: Session, job: Job) -> None:
+    if session.get(Job, job.id) is None:
+        if job.resource:
+            refuse_if_taken(session, job.resource)
+        session.add(job)
+
+
+def refuse_if_taken(session: Session, resource: str) -> None:
+    other = session.scalars(select(Job).where(Job.resource == resource, Job.finished.is_(None))).first()
+    if other:
+        state = status(session, other)
+        raise Busy(f"Job {other.id} ({other.title}) is {state} in {resource}. {next_step(other, state)}")
+
+
+def next_step(job: Job, state: Status) -> str:
+    """How the user moves an unfinished job on."""
+    if state is Status.WAITING:
+        first = f"See its question with `bob jobs show {job.id}`"
+    elif state is Status.RUNNING:
+        first = "Wait for it"
+    else:
+        first = f"Continue it with `bob jobs resume {job.id}`"
+    return f"{first}, or end it with `bob jobs cancel {job.id}`."
+
+
+def find(session: Session, job_id: str) -> Job:
+    job = session.get(Job, job_id)
+    if job is None:
+        raise BadInput(f"There is no job '{job_id}'. `bob jobs` lists them.")
+    return job
+
+
+def unfinished(session: Session) -> Sequence[Job]:
+    return session.scalars(select(Job).where(Job.finished.is_(None)).order_by(Job.created)).all()
+
+
+def latest(session: Session, count: int) -> Sequence[Job]:
+    """The newest jobs, unfinished ones first."""
+    return session.scalars(select(Job).order_by(Job.finished.is_not(None), Job.created.desc()).limit(count)).all()
+
+
+def status(session: Session, job: Job) -> Status:
+    if job.ending:
+        return Status(job.ending)
+    if leases.is_held(session, job.lease):
+        return Status.RUNNING
+    if not job.cancelling and decisions.open_for(session, job.id):
+        return Status.WAITING
+    return Status.QUEUED if job.runs == 0 or (job.detached and job.dispatched) else Status.INTERRUPTED
+
+
+def finish(session: Session, job: Job, result: Result) -> None:
+    job.ending = Status.DONE if result.ok else Status.CANCELLED if job.cancelling else Status.FAILED
+    job.outcome, job.finished = result.model_dump(mode="json"), time.time()
+    if job.room:
+        outbox.post(session, job.room, outbox.Reply(text=result.report, files=result.files))

@@ -1,0 +1,110 @@
+"""Exclusivity: one live holder for each resource, and an epoch that fences out the one before."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from sqlalchemy import select
+from sqlalchemy.orm import Mapped, Session
+
+from bobcrew.runtime import processes
+from bobcrew.runtime.errors import Busy, Refused
+from bobcrew.runtime.store.database import Store, StoreFailed
+from bobcrew.runtime.store.tables import Key, Table
+
+HEARTBEAT_SECONDS = 5.0
+EXPIRY_SECONDS = 30.0
+
+
+class LeaseRow(Table):
+    __tablename__ = "leases"
+
+    resource: Mapped[Key]
+    job: Mapped[str | None]
+    holder: Mapped[str | None]
+    """A process's identity. A released lease keeps its row, so that its epoch never repeats."""
+    epoch: Mapped[int]
+    heartbeat: Mapped[float]
+
+    def is_live(self, now: float) -> bool:
+        return self.holder is not None and now - self.heartbeat <= EXPIRY_SECONDS and processes.may_live(self.holder)
+
+
+class LeaseLost(Refused):
+    """Another process took over, so this one must change nothing more."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lease:
+    store: Store
+    resource: str
+    epoch: int
+
+    def fence(self, session: Session) -> LeaseRow:
+        """Stop the transaction unless this lease is still the current one."""
+        row = session.get(LeaseRow, self.resource)
+        if row is None or row.epoch != self.epoch or row.holder is None:
+            raise LeaseLost(f"Another Bob process took over {self.resource}. See `bob jobs`.")
+        return row
+
+
+def is_held(session: Session, resource: str) -> bool:
+    row = session.get(LeaseRow, resource)
+    return row is not None and row.is_live(time.time())
+
+
+def count_held(session: Session, prefix: str) -> int:
+    rows = session.scalars(select(LeaseRow).where(LeaseRow.resource.startswith(prefix), LeaseRow.holder.is_not(None)))
+    return sum(row.is_live(time.time()) for row in rows)
+
+
+def take(store: Store, resource: str, job: str | None = None) -> Lease:
+    with store.write() as session:
+        row = session.get(LeaseRow, resource) or LeaseRow(resource=resource, epoch=0)
+        if row.is_live(time.time()):
+            holder = f"job {row.job}" if row.job else "another Bob process"
+            raise Busy(f"{resource} is in use by {holder}. Wait for it to finish; `bob jobs` shows what is running.")
+        row.job, row.holder, row.epoch, row.heartbeat = job, processes.identity(), row.epoch + 1, time.time()
+        session.add(row)
+    return Lease(store=store, resource=resource, epoch=row.epoch)
+
+
+@contextmanager
+def hold(store: Store, resource: str, *, job: str | None = None, wait: float = 0) -> Iterator[Lease]:
+    """Hold `resource` for the block, waiting up to `wait` seconds for it."""
+    deadline = time.monotonic() + wait
+    while True:
+        try:
+            lease = take(store, resource, job)
+            break
+        except Busy:
+            if time.monotonic() >= deadline:
+                raise
+            time.sleep(0.1)
+    done = threading.Event()
+    threading.Thread(target=_beat, args=(lease, done), daemon=True).start()
+    try:
+        yield lease
+    finally:
+        done.set()
+        _renew(lease, release=True)
+
+
+def _beat(lease: Lease, done: threading.Event) -> None:
+    while not done.wait(HEARTBEAT_SECONDS):
+        _renew(lease, release=False)
+
+
+def _renew(lease: Lease, *, release: bool) -> None:
+    try:
+        with lease.store.write() as session:
+            row = lease.fence(session)
+            row.heartbeat = time.time()
+            if release:
+                row.holder = None
+    except (LeaseLost, StoreFailed) as error:
+        # A lease that cannot be renewed expires, and its holder learns of that at the next fence.
+        logging.getLogger(__name__).debug("%s", error)

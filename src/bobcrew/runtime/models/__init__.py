@@ -1,0 +1,1 @@
+"""Language models. Only `client` imports pydantic-ai, which is slow to load."""

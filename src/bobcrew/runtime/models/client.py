@@ -1,0 +1,149 @@
+"""One typed answer from a model: streamed, metered, and retried where waiting can help."""
+
+import asyncio
+import logging
+import random
+import time
+from collections.abc import AsyncGenerator, AsyncIterable, Callable
+from contextlib import asynccontextmanager
+from typing import Any, TypeVar
+
+from pydantic_ai import Agent, RunContext
+from pydantic_ai import exceptions as failure
+from pydantic_ai.messages import ModelMessage, ModelResponse
+from pydantic_ai.models import Model, ModelRequestParameters, StreamedResponse
+from pydantic_ai.models.wrapper import WrapperModel
+from pydantic_ai.settings import ModelSettings
+
+from bobcrew.runtime.errors import BobError, UnusableAnswer
+from bobcrew.runtime.models.providers import connect
+from bobcrew.runtime.settings import Settings
+from bobcrew.runtime.spend import Usage
+
+T = TypeVar("T")
+
+RETRIES = 3
+FIRST_WAIT_SECONDS = 0.5
+LONGEST_WAIT_SECONDS = 120.0
+"""Bob gives up at once on a server that asks for a longer wait."""
+CORRECTIONS = 1
+"""How often a model may correct an answer of the wrong shape."""
+ANSWER_SECONDS = 900.0
+"""The whole of one answer, so that a server that only sends keep-alives cannot hold Bob for ever."""
+
+_PASSING = (
+    failure.ModelRateLimitError,
+    failure.ModelUnavailableError,
+    failure.ModelServerError,
+    failure.ModelConnectionError,
+)
+_SILENT = (failure.ModelTimeoutError, failure.ModelRequestTimeout)
+
+log = logging.getLogger(__name__)
+
+
+class ModelFailed(BobError):
+    """The model gave no answer."""
+
+
+def answer(
+    settings: Settings, prompt: str, output_type: type[T], *, max_tokens: int, meter: Callable[[Usage], None]
+) -> T:
+    limits = ModelSettings(
+        timeout=settings.model_timeout, request_timeout=ANSWER_SECONDS, max_retries=0, max_tokens=max_tokens
+    )
+    retried = 0
+    while True:
+        model = _Metered(connect(settings), settings, meter)
+        agent = Agent(model, output_type=output_type, model_settings=limits, retries=CORRECTIONS)
+        try:
+            return asyncio.run(_run(agent, prompt))
+        except failure.AgentRunError as error:
+            wait = wait_before_retry(error, retried)
+            if wait is None:
+                raise _explain(error, settings, model.base_url) from error
+            log.info("%s did not answer. Trying again in %.1f s.", settings.model, wait)
+            time.sleep(wait)
+            retried += 1
+
+
+def wait_before_retry(error: Exception, retried: int) -> float | None:
+    """Seconds to wait, or None where another try cannot help."""
+    if retried >= RETRIES or not isinstance(error, _PASSING):
+        return None
+    if isinstance(error, (*_SILENT, failure.ModelQuotaExceededError)):
+        return None
+    if error.retry_after is None:
+        return FIRST_WAIT_SECONDS * 2.0**retried * random.uniform(1, 1.25)
+    return error.retry_after if error.retry_after <= LONGEST_WAIT_SECONDS else None
+
+
+async def _run(agent: Agent[object, T], prompt: str) -> T:
+    # With a handler the answer is streamed, which makes the read timeout measure silence and not length.
+    async def drain(_: RunContext[object], events: AsyncIterable[object]) -> None:
+        async for _event in events:
+            pass
+
+    async with agent:
+        return (await agent.run(prompt, event_stream_handler=drain)).output
+
+
+class _Metered(WrapperModel):
+    """Enters each request in the ledger as it ends, whatever becomes of its answer."""
+
+    def __init__(self, model: Model, chosen: Settings, meter: Callable[[Usage], None]) -> None:
+        super().__init__(model)
+        self._chosen, self._meter = chosen, meter
+
+    @asynccontextmanager
+    async def request_stream(
+        self,
+        messages: list[ModelMessage],
+        model_settings: ModelSettings | None,
+        model_request_parameters: ModelRequestParameters,
+        run_context: RunContext[Any] | None = None,
+    ) -> AsyncGenerator[StreamedResponse]:
+        async with super().request_stream(messages, model_settings, model_request_parameters, run_context) as stream:
+            try:
+                yield stream
+            finally:
+                self._meter(_usage(stream.get(), str(self._chosen.model)))
+
+
+def _usage(response: ModelResponse, source: str) -> Usage:
+    used = response.usage
+    try:
+        cost = float(response.cost().total_price if used.cost is None else used.cost) if used.total_tokens else None
+    except (LookupError, ValueError):
+        cost = None
+    return Usage(source=source, input_tokens=used.input_tokens, output_tokens=used.output_tokens, cost_usd=cost)
+
+
+def _explain(error: failure.AgentRunError, settings: Settings, address: str | None) -> BobError:
+    model, server = f"The model {settings.model}", f"The model server at {address}"
+    if isinstance(error, _SILENT):
+        limit = ANSWER_SECONDS if isinstance(error, failure.ModelRequestTimeout) else settings.model_timeout
+        return ModelFailed(f"{server} timed out after {limit:g} s. Try again, or raise BOB_MODEL_TIMEOUT.")
+    if isinstance(error, failure.ModelConnectionError):
+        return ModelFailed(f"{server} cannot be reached. Check that it is running and that the address is right.")
+    if isinstance(error, failure.ModelAuthenticationError):
+        key = "BOB_API_KEY" if settings.base_url else f"your {str(settings.model).partition(':')[0]} API key"
+        return ModelFailed(f"{server} rejected the key. Check {key}.")
+    if isinstance(error, failure.ModelQuotaExceededError):
+        return ModelFailed(f"{server} says that the account's credit or quota is used up. Top it up, then try again.")
+    if isinstance(error, failure.ModelRateLimitError):
+        when = f"in {error.retry_after:.0f} s" if error.retry_after else "later"
+        return ModelFailed(f"{server} is limiting the rate of requests. Try again {when}.")
+    if isinstance(error, failure.ModelContextWindowExceededError):
+        return ModelFailed(f"{model} has too small a context for this request. Shorten it, or use a larger model.")
+    if isinstance(error, failure.ModelHTTPError):
+        # The server's words can quote the key that it was sent.
+        said = " ".join(str(error.body or "no reason given").split())
+        said = said.replace(settings.api_key.get_secret_value(), "***") if settings.api_key else said
+        advice = "Try again later" if error.status_code >= 500 else "Check BOB_MODEL and the server's address"
+        return ModelFailed(f"{server} answered HTTP {error.status_code} ({said[:200]}). {advice}.")
+    if isinstance(error, failure.UnexpectedModelBehavior):
+        return UnusableAnswer(
+            f"{model} gave no usable answer. It may be too weak for this: try again, or a larger one."
+        )
+    return ModelFailed(f"{model} failed: {error.message.splitlines()[0][:200]}. Try again.")

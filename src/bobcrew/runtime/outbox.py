@@ -1,0 +1,53 @@
+"""The one way to tell the user something. A reply stays until a channel has delivered it, so it may come twice."""
+
+import time
+from collections.abc import Sequence
+
+from pydantic import BaseModel
+from sqlalchemy import select, update
+from sqlalchemy.orm import Mapped, Session, mapped_column
+
+from bobcrew.runtime.artifacts import Artifact
+from bobcrew.runtime.store.database import Store
+from bobcrew.runtime.store.tables import Now, Serial, Table
+
+LEADER = "leader"
+SYSTEM = "system"
+"""The speaker of notices that no bot wrote."""
+
+
+class Reply(BaseModel, frozen=True):
+    bot: str = LEADER
+    text: str
+    files: tuple[Artifact, ...] = ()
+
+
+class OutboxRow(Table):
+    __tablename__ = "outbox"
+
+    id: Mapped[Serial]
+    room: Mapped[str] = mapped_column(index=True)
+    bot: Mapped[str]
+    text: Mapped[str]
+    files: Mapped[list[dict[str, str]]]
+    created: Mapped[Now]
+    delivered: Mapped[float | None]
+
+    @property
+    def reply(self) -> Reply:
+        return Reply.model_validate(self, from_attributes=True)
+
+
+def post(session: Session, room: str, reply: Reply) -> None:
+    """Queue a reply in the transaction that stores the state which it tells of."""
+    session.add(OutboxRow(room=room, **reply.model_dump(mode="json")))
+
+
+def waiting(session: Session, room: str) -> Sequence[OutboxRow]:
+    undelivered = select(OutboxRow).where(OutboxRow.room == room, OutboxRow.delivered.is_(None))
+    return session.scalars(undelivered.order_by(OutboxRow.id)).all()
+
+
+def mark_delivered(store: Store, ids: Sequence[int]) -> None:
+    with store.write() as session:
+        session.execute(update(OutboxRow).where(OutboxRow.id.in_(ids)).values(delivered=time.time()))

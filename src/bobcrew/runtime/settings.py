@@ -1,0 +1,121 @@
+"""Settings: `BOB_*` variables, then `config.toml` in Bob's home. Commands apply their flags on top."""
+
+import os
+from pathlib import Path
+from typing import Any, Self
+from urllib.parse import urlsplit
+
+import platformdirs
+import tomlkit
+from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
+
+from bobcrew.runtime import files
+from bobcrew.runtime.errors import BadInput
+
+MODEL_SILENCE_SECONDS = 60.0
+NO_MODEL = "none"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="BOB_", env_nested_delimiter="__", env_ignore_empty=True, str_strip_whitespace=True, frozen=True
+    )
+
+    model: str | None = None
+    """A pydantic-ai model name, the server's own name for it with `base_url`, or `none`."""
+    base_url: str | None = None
+    """An OpenAI-compatible chat-completions server."""
+    api_key: SecretStr | None = None
+    """The key for `base_url`."""
+    model_timeout: float = Field(default=MODEL_SILENCE_SECONDS, gt=0, le=3600)
+    """Seconds that a model may stay silent."""
+    agent: str | None = None
+    """The coding agent, where neither a flag nor the repository names one."""
+    database_url: SecretStr | None = None
+    """PostgreSQL, instead of the SQLite files in Bob's home."""
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        # The file's values arrive as constructor arguments, and variables outrank them.
+        return env_settings, init_settings
+
+    @field_validator("model")
+    @classmethod
+    def _none_in_any_case(cls, name: str | None) -> str | None:
+        return NO_MODEL if name and name.lower() == NO_MODEL else name or None
+
+    @field_validator("base_url")
+    @classmethod
+    def _web_address(cls, url: str | None) -> str | None:
+        if not url:
+            return None
+        parts = urlsplit(url)
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+            raise ValueError("it must be an address such as http://localhost:8080/v1")
+        if parts.password:
+            raise ValueError("it must hold no password; put the key in BOB_API_KEY")
+        return url
+
+    @field_validator("api_key")
+    @classmethod
+    def _fits_a_header(cls, key: SecretStr | None) -> SecretStr | None:
+        text = key.get_secret_value().strip() if key else ""
+        if not (text.isascii() and text.isprintable()):
+            raise ValueError("it holds a line break or a character that is not ASCII")
+        return SecretStr(text) if text else None
+
+    @field_validator("database_url")
+    @classmethod
+    def _postgresql(cls, url: SecretStr | None) -> SecretStr | None:
+        if url and urlsplit(url.get_secret_value()).scheme not in ("postgres", "postgresql", "postgresql+psycopg"):
+            raise ValueError("it must be an address such as postgresql://user:password@host/database")
+        return url
+
+    @property
+    def has_model(self) -> bool:
+        return self.model not in (None, NO_MODEL)
+
+    def snapshot(self) -> dict[str, Any]:
+        """What a job keeps of the settings it was approved under. It holds no secret."""
+        return self.model_dump(mode="json", include={"model", "base_url", "model_timeout", "agent"})
+
+    def restored(self, snapshot: dict[str, Any]) -> Self:
+        """These settings under a job's snapshot. The key goes only to the server that it was given for."""
+        key = self.api_key if snapshot.get("base_url") == self.base_url else None
+        return self.model_copy(update={**snapshot, "api_key": key})
+
+
+def home_path() -> Path:
+    chosen = os.environ.get("BOB_HOME", "").strip()
+    return Path(chosen).expanduser().resolve() if chosen else platformdirs.user_data_path("bobcrew", appauthor=False)
+
+
+def load(home: Path) -> Settings:
+    path = home / "config.toml"
+    saved = files.read_toml(path).unwrap()
+    files.refuse_unknown_keys(saved, Settings.model_fields, path)
+    try:
+        return Settings(**saved)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        name = str(fault["loc"][0])
+        variable = f"BOB_{name.upper()}"
+        source = variable if os.environ.get(variable) else f"'{name}' in {path}"
+        reason = fault["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+        raise BadInput(f"The setting {source} is wrong: {reason}. Correct or remove it.") from error
+
+
+def remember(home: Path, name: str, value: str) -> None:
+    """Save one setting, keeping the rest of the file as the user wrote it."""
+    path = home / "config.toml"
+    document = files.read_toml(path)
+    document[name] = value
+    files.write(path, tomlkit.dumps(document).encode(), backups=home / "backups", mode=0o600)

@@ -1,0 +1,77 @@
+"""The one ledger of what models and agents cost."""
+
+from dataclasses import asdict, dataclass
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Mapped, mapped_column
+
+from bobcrew.runtime.store.database import Store
+from bobcrew.runtime.store.tables import Now, Serial, Table
+
+
+@dataclass(frozen=True, kw_only=True)
+class Usage:
+    source: str
+    """The model or agent that was called."""
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost_usd: float | None = None
+    """None where no price is known, which is not the same as free."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Total:
+    source: str
+    calls: int
+    unpriced_calls: int
+    input_tokens: int
+    output_tokens: int
+    cost_usd: float
+    """The sum over the calls that have a price."""
+
+
+class SpendRow(Table):
+    __tablename__ = "spend"
+
+    id: Mapped[Serial]
+    at: Mapped[Now]
+    purpose: Mapped[str]
+    job: Mapped[str | None] = mapped_column(index=True)
+    source: Mapped[str]
+    input_tokens: Mapped[int]
+    output_tokens: Mapped[int]
+    cost_usd: Mapped[float | None]
+
+
+def record(store: Store, usage: Usage, *, purpose: str, job: str | None = None) -> None:
+    with store.write() as session:
+        session.add(SpendRow(purpose=purpose, job=job, **asdict(usage)))
+
+
+def totals(store: Store, *, job: str | None = None) -> list[Total]:
+    """Spend by model or agent: all of it, or one job's."""
+    query = select(
+        SpendRow.source,
+        func.count().label("calls"),
+        (func.count() - func.count(SpendRow.cost_usd)).label("unpriced_calls"),
+        func.sum(SpendRow.input_tokens).label("input_tokens"),
+        func.sum(SpendRow.output_tokens).label("output_tokens"),
+        func.coalesce(func.sum(SpendRow.cost_usd), 0.0).label("cost_usd"),
+    )
+    if job:
+        query = query.where(SpendRow.job == job)
+    with store.read() as session:
+        rows = session.execute(query.group_by(SpendRow.source).order_by(SpendRow.source)).mappings()
+        return [Total(**row) for row in rows]
+
+
+def dollars(spent: list[Total]) -> float:
+    return round(sum((total.cost_usd for total in spent), 0.0), 6)
+
+
+def describe(spent: list[Total]) -> str:
+    unpriced = sum(total.unpriced_calls for total in spent)
+    calls = f"{unpriced} call{'s' * (unpriced != 1)} with no known price"
+    if unpriced and unpriced == sum(total.calls for total in spent):
+        return f"unknown ({calls})"
+    return f"${dollars(spent):.4f}" + (f", plus {calls}" if unpriced else "")

@@ -1,0 +1,97 @@
+"""Connections and transactions, the same on SQLite and PostgreSQL."""
+
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, create_engine, event, inspect, make_url, text
+from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
+from sqlalchemy.orm import Session
+
+from bobcrew.runtime.errors import BadInput, BobError
+
+REVISION = "0001"
+"""The newest migration. Alembic is slow to import, so it loads only for a store at another revision."""
+BUSY_SECONDS = 30
+_WRITER_LOCK = 0x626F62
+
+
+class StoreFailed(BobError):
+    """The database cannot be read or written."""
+
+
+class Store:
+    def __init__(self, home: Path, postgres_url: str | None = None) -> None:
+        self.url = _postgres(postgres_url) if postgres_url else URL.create("sqlite", database=str(home / "bob.db"))
+        self._embedded = postgres_url is None
+        self.place = str(home / "bob.db") if self._embedded else self.url.set(query={}).render_as_string()
+        """Where the data is, without any password."""
+        if self._embedded:
+            self._engine = create_engine(self.url, connect_args={"timeout": BUSY_SECONDS, "isolation_level": None})
+            event.listen(self._engine, "connect", _prepare_sqlite)
+        else:
+            self._engine = create_engine(self.url, pool_pre_ping=True, connect_args={"connect_timeout": 10})
+        self._migrate()
+
+    def read(self) -> AbstractContextManager[Session]:
+        return self._transaction("BEGIN" if self._embedded else "SET TRANSACTION READ ONLY")
+
+    def write(self) -> AbstractContextManager[Session]:
+        """A transaction that no other writer overlaps, so that what it read still holds when it commits."""
+        return self._transaction(
+            "BEGIN IMMEDIATE" if self._embedded else f"SELECT pg_advisory_xact_lock({_WRITER_LOCK})"
+        )
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    @contextmanager
+    def _transaction(self, opening: str) -> Iterator[Session]:
+        try:
+            with Session(self._engine, expire_on_commit=False) as session, session.begin():
+                session.execute(text(opening))
+                yield session
+        except IntegrityError:
+            raise
+        except DBAPIError as error:
+            reason = str(error.orig).splitlines()[0]
+            advice = "Check the file, its permissions and free space" if self._embedded else "Check BOB_DATABASE_URL"
+            raise StoreFailed(f"Cannot use Bob's database, {self.place}: {reason}. {advice}.") from error
+
+    def _migrate(self) -> None:
+        with self.read() as session:
+            if _revision(session.connection()) == REVISION:
+                return
+        from bobcrew.runtime.store.upgrade import upgrade
+
+        with self.write() as session:
+            upgrade(session.connection(), _revision(session.connection()), self.place)
+
+
+def _postgres(url: str) -> URL:
+    try:
+        return make_url(url).set(drivername="postgresql+psycopg")
+    except (ArgumentError, ValueError) as error:
+        raise BadInput("BOB_DATABASE_URL must look like postgresql://user:password@host/database.") from error
+
+
+def _revision(connection: Connection) -> str | None:
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    return connection.scalar(text("SELECT version_num FROM alembic_version")) or None
+
+
+def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    # SQLite's busy timeout does not cover the switch to WAL, which processes race for in a new home.
+    deadline = time.monotonic() + BUSY_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode=WAL")
+            break
+        except sqlite3.OperationalError as error:
+            if "locked" not in str(error) or time.monotonic() > deadline:
+                raise
+            time.sleep(0.05)
+    connection.execute("PRAGMA foreign_keys=ON")

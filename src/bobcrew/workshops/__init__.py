@@ -1,0 +1,1 @@
+"""The places where things get built."""

@@ -1,0 +1,1 @@
+"""Minecraft structures: blueprint, voxel grid, files and pictures."""

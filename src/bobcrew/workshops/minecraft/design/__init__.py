@@ -1,0 +1,1 @@
+"""Designers, which turn a prompt into a blueprint."""

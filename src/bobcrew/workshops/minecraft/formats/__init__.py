@@ -1,0 +1,1 @@
+"""The file formats that a voxel grid is saved in."""

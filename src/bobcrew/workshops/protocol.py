@@ -1,0 +1,105 @@
+"""All that the crew knows of any workshop."""
+
+import hashlib
+import json
+from enum import IntEnum
+from pathlib import Path
+from typing import Any, Protocol
+
+from pydantic import BaseModel
+
+from bobcrew.runtime.artifacts import Artifact
+from bobcrew.runtime.errors import BadInput
+from bobcrew.runtime.jobs.context import Context
+from bobcrew.runtime.jobs.records import Result
+from bobcrew.runtime.outbox import LEADER
+
+
+class Fit(IntEnum):
+    NONE = 0
+    POSSIBLE = 1
+    """Nothing in the request rules the workshop out."""
+    LIKELY = 2
+    """The request asks for the kind of thing that the workshop builds."""
+    NAMED = 3
+    """The request names the workshop."""
+
+
+class Question(BaseModel, frozen=True):
+    key: str
+    """What the question settles, so that the workshop knows the answer when it sees it."""
+    text: str
+    default: str | None = None
+    """The answer that "you choose" and `--yes` stand for. None if only the user can settle it."""
+    options: tuple[str, ...] = ()
+    bot: str = LEADER
+
+
+class Answer(BaseModel, frozen=True):
+    question: Question
+    text: str
+
+
+class Request(BaseModel, frozen=True):
+    text: str
+    folder: Path | None = None
+    """Where the user is, if they are on this machine."""
+    answers: tuple[Answer, ...] = ()
+    delivered: Result | None = None
+    """What was built, when the user is asking for a change to it."""
+
+    def answers_to(self, key: str) -> list[str]:
+        return [answer.text for answer in self.answers if answer.question.key == key]
+
+
+class Step(BaseModel, frozen=True):
+    bot: str
+    text: str
+
+
+class Brief(BaseModel, frozen=True):
+    goal: str
+    in_scope: tuple[str, ...]
+    out_of_scope: tuple[str, ...]
+    constraints: tuple[str, ...]
+    next_steps: tuple[Step, ...]
+    estimate: str
+    picture: Artifact | None = None
+
+
+class Plan(BaseModel, frozen=True):
+    workshop: str
+    version: int
+    """Of `body`'s format. A workshop runs every version that it has ever written."""
+    brief: Brief
+    body: dict[str, Any]
+    resource: str | None = None
+    """What the work needs to itself, such as a repository."""
+
+    @property
+    def hash(self) -> str:
+        """What an approval is bound to."""
+        return hashlib.sha256(json.dumps(self.model_dump(mode="json"), sort_keys=True).encode()).hexdigest()
+
+
+class Declined(BadInput):
+    """The workshop cannot do what was asked, and says why. The conversation goes on."""
+
+
+class Workshop(Protocol):
+    """An entry point in the group `bobcrew.workshops` is called with Bob's `Home` and returns one of these."""
+
+    offers: str
+    """What it builds, as words that can follow "I can build"."""
+
+    def fit(self, request: Request) -> Fit:
+        """Asked of every request for work, so it calls no model and imports nothing heavy."""
+
+    def questions(self, request: Request) -> list[Question]:
+        """What to ask next. Called again once those are answered, until there are none."""
+
+    def propose(self, request: Request, previous: Plan | None, change: str | None) -> Plan:
+        """A plan for the request, or `previous` with `change` made. It builds nothing."""
+
+    def run(self, plan: Plan, context: Context) -> Result | None:
+        """Do the next thing, which must be safe to repeat. Called again until it returns a result."""

@@ -1,0 +1,67 @@
+"""Finds the installed workshops, and connects their plans to jobs."""
+
+import logging
+from collections.abc import Callable
+from importlib.metadata import entry_points
+
+from sqlalchemy.orm import Session
+
+from bobcrew.runtime.errors import BobError
+from bobcrew.runtime.home import Home
+from bobcrew.runtime.jobs import records
+from bobcrew.runtime.jobs.context import Context
+from bobcrew.runtime.progress import Progress
+from bobcrew.workshops.protocol import Plan, Workshop
+
+GROUP = "bobcrew.workshops"
+
+
+def installed(home: Home) -> dict[str, Workshop]:
+    """Every workshop that loads. One that does not is reported, and costs the others nothing."""
+    workshops = {}
+    for name in sorted(entry_points(group=GROUP).names):
+        try:
+            workshops[name] = named(home, name)
+        except BobError as error:
+            logging.getLogger(__name__).warning("%s", error)
+    return workshops
+
+
+def named(home: Home, name: str) -> Workshop:
+    try:
+        workshop: Workshop = entry_points(group=GROUP)[name].load()(home)
+    except Exception as error:
+        raise BobError(f"The workshop '{name}' cannot be loaded ({error!r}). Reinstall its package.") from error
+    return workshop
+
+
+def submit(
+    session: Session, home: Home, plan: Plan, approval: str, *, room: str | None = None, detached: bool = False
+) -> str:
+    """Store an approved plan as a job, and return the job's id."""
+    job = records.Job(
+        id=records.id_for(approval, plan.hash),
+        workshop=plan.workshop,
+        title=plan.brief.goal,
+        plan=plan.model_dump(mode="json"),
+        settings=home.settings.snapshot(),
+        resource=plan.resource,
+        room=room,
+        detached=detached,
+    )
+    records.submit(session, job)
+    return job.id
+
+
+def advance(context: Context) -> records.Result | None:
+    return named(context.home, context.job.workshop).run(Plan.model_validate(context.job.plan), context)
+
+
+def carry(home: Home, job_id: str, show: Callable[[Progress], None]) -> tuple[records.Job, records.Status]:
+    """Run a job in this process for as long as it can go, and return how it then stands."""
+    from bobcrew.runtime.jobs import engine
+
+    engine.run_here(home, job_id, advance, show)
+    with home.store.read() as session:
+        job = records.find(session, job_id)
+        return job, records.status(session, job)

@@ -1,0 +1,1 @@
+"""Sprints by coding agents in a git repository."""

@@ -1,0 +1,60 @@
+"""The git program."""
+
+import os
+import subprocess
+from pathlib import Path
+
+from bobcrew.runtime import processes
+from bobcrew.runtime.errors import BadInput, BobError
+
+GIT_SECONDS = 600
+
+
+class GitFailed(BobError):
+    """A git command ended with an error."""
+
+
+def git(folder: Path, *arguments: str, stdin: str = "", committing: bool = False) -> str:
+    """What the command printed, without its last line break."""
+    author = identity(folder) if committing else {}
+    try:
+        ran = subprocess.run(
+            ["git", "-C", str(folder), *arguments],
+            input=os.fsencode(stdin),
+            capture_output=True,
+            # Without optional locks, even `git status` leaves the user's index as it is.
+            env=processes.child_environment(GIT_OPTIONAL_LOCKS="0", GIT_TERMINAL_PROMPT="0", **author),
+            timeout=GIT_SECONDS,
+        )
+    except FileNotFoundError as error:
+        raise BadInput("Software work needs git, which is not on your PATH. Install it.") from error
+    except subprocess.TimeoutExpired as error:
+        raise GitFailed(f"`git {arguments[0]}` did not finish in {GIT_SECONDS} s in {folder}.") from error
+    if ran.returncode:
+        said = (ran.stderr or ran.stdout).decode(errors="replace").strip()[-1000:]
+        raise GitFailed(f"`git {arguments[0]}` failed in {folder}: {said}")
+    return os.fsdecode(ran.stdout).removesuffix("\n")
+
+
+def query(folder: Path, *arguments: str) -> str | None:
+    """The same, for a question that git answers with an error when the answer is no."""
+    try:
+        return git(folder, *arguments)
+    except GitFailed:
+        return None
+
+
+def commit_of(folder: Path, name: str) -> str | None:
+    return query(folder, "rev-parse", "--verify", "--quiet", f"{name}^{{commit}}")
+
+
+def identity(folder: Path) -> dict[str, str]:
+    """Variables that let Bob commit where the user has told git no name. A name that they have set is used."""
+    if query(folder, "config", "user.email") and query(folder, "config", "user.name"):
+        return {}
+    fallback = {"NAME": "Bob", "EMAIL": "bob@bobcrew.invalid"}
+    return {
+        variable: os.environ.get(variable) or query(folder, "config", f"user.{part.lower()}") or value
+        for part, value in fallback.items()
+        for variable in (f"GIT_AUTHOR_{part}", f"GIT_COMMITTER_{part}")
+    }

@@ -1,0 +1,100 @@
+"""A git repository as Bob sees it, and the list of those that Bob knows."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlalchemy import select
+from sqlalchemy.orm import Mapped, Session
+
+from bobcrew.runtime.errors import BadInput
+from bobcrew.runtime.store.tables import Now, Serial, Table
+from bobcrew.workshops.software.git import GitFailed, commit_of, git, query
+
+_USUAL_DEFAULTS = ("main", "master", "trunk")
+
+
+class Registration(Table):
+    __tablename__ = "repositories"
+
+    id: Mapped[Serial]
+    root: Mapped[str]
+    git_dir: Mapped[str]
+    first_commit: Mapped[str | None]
+    """Recognises the repository after its folder has moved."""
+    created: Mapped[Now]
+
+
+@dataclass(frozen=True)
+class Repository:
+    root: Path
+
+    @property
+    def git_dir(self) -> Path:
+        """The same for all of the repository's worktrees."""
+        return (self.root / git(self.root, "rev-parse", "--git-common-dir")).resolve()
+
+    @property
+    def key(self) -> str:
+        """What a sprint takes a lease on. Clones of one remote share it."""
+        remote = query(self.root, "config", "remote.origin.url")
+        return f"repository {normalized(remote, self.root) if remote else self.git_dir}"
+
+    def default_branch(self) -> tuple[str, str | None]:
+        """Its name and its commit, which is None in a repository with no commits."""
+        remotes = query(self.root, "symbolic-ref", "--quiet", "refs/remotes/origin/HEAD") or ""
+        current = query(self.root, "symbolic-ref", "--quiet", "--short", "HEAD")
+        named = remotes.removeprefix("refs/remotes/origin/")
+        for name in filter(None, (named, *sorted(_USUAL_DEFAULTS, key=lambda usual: usual != current), current)):
+            if commit := commit_of(self.root, f"refs/heads/{name}") or (
+                name == named and commit_of(self.root, remotes)
+            ):
+                return name, commit
+        return current or "HEAD", commit_of(self.root, "HEAD")
+
+
+def normalized(remote: str, root: Path) -> str:
+    """One spelling for the SSH and HTTPS addresses of a remote, without any user name or token."""
+    address = re.fullmatch(
+        r"(?!file:)\w[\w+]*://(?:[^/]*@)?([^/:]+)(?::\d+)?/(.*)|(?:[^/@]+@)?([^/:\\]{2,}):(?!//)(.*)", remote
+    )
+    if address is None:
+        return str((root / remote.removeprefix("file://")).resolve())
+    host, path = (part for part in address.groups() if part is not None)
+    return f"{host}/{path.strip('/').removesuffix('.git')}".lower()
+
+
+def around(folder: Path) -> Repository | None:
+    """The repository that `folder` lies in."""
+    if not any((place / ".git").exists() for place in (folder, *folder.parents)):
+        return None
+    try:
+        return Repository(Path(git(folder, "rev-parse", "--show-toplevel")).resolve())
+    except GitFailed as error:
+        raise BadInput(f"Cannot use the repository around {folder}. {error}") from error
+
+
+def here() -> Repository:
+    repository = around(Path.cwd())
+    if repository is None:
+        raise BadInput(f"{Path.cwd()} is not in a git repository. Change to one, or run `git init` here first.")
+    return repository
+
+
+def register(session: Session, repository: Repository) -> int:
+    """The repository's id, which is given on first sight."""
+    git_dir, rows = str(repository.git_dir), session.scalars(select(Registration)).all()
+    row = next((row for row in rows if row.git_dir == git_dir), None)
+    if row is None or row.first_commit is None:
+        first = (query(repository.root, "rev-list", "--max-parents=0", "HEAD") or "").rpartition("\n")[2] or None
+        moved = (row for row in rows if first and row.first_commit == first and not Path(row.git_dir).exists())
+        row = row or next(moved, None) or Registration()
+        row.root, row.git_dir, row.first_commit = str(repository.root), git_dir, first
+        session.add(row)
+        session.flush()
+    return row.id
+
+
+def registered(session: Session) -> list[Repository]:
+    roots = (Path(root) for root in session.scalars(select(Registration.root).order_by(Registration.id)))
+    return [Repository(root) for root in roots if (root / ".git").exists()]

@@ -1,0 +1,129 @@
+"""Which folder a software request is about: the current repository, a registered one, or a new one."""
+
+import re
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+
+from bobcrew.workshops.protocol import Question, Request
+from bobcrew.workshops.software import repository
+from bobcrew.workshops.software.repository import Repository
+
+WHERE = "where"
+
+_NEW_PROJECT = re.compile(
+    r"\b(?:new|separate|fresh) (?:\w+ )?(?:folder|directory|repo|repository|project)\b(?! (?:for|in|under|inside)\b)"
+    r"(?: (?:called|named) [\"'`]?([\w.-]*\w))?",
+    re.IGNORECASE,
+)
+_IN_NEW_PROJECT = re.compile(rf"\b(?:in|as|into|start) an? {_NEW_PROJECT.pattern}", re.IGNORECASE)
+_FILLER = frozenset(
+    [
+        "a",
+        "an",
+        "the",
+        "me",
+        "my",
+        "our",
+        "us",
+        "for",
+        "to",
+        "of",
+        "in",
+        "that",
+        "which",
+        "with",
+        "and",
+        "please",
+        "can",
+        "could",
+        "you",
+        "i",
+        "want",
+        "need",
+        "build",
+        "make",
+        "create",
+        "write",
+        "new",
+        "folder",
+        "directory",
+        "repo",
+        "repository",
+        "project",
+        "simple",
+        "small",
+        "little",
+    ]
+)
+
+
+def named_in(text: str, known: Sequence[Repository]) -> list[Repository]:
+    """The registered repositories that `text` names as a place, as in "in acme" or "the acme repo"."""
+
+    def is_named(name: str) -> bool:
+        word = rf"{re.escape(name)}(?![\w-]|\.\w|/)"
+        return bool(re.search(rf"\b(?:in|to|for) {word}|(?<![\w-]){word} (?:repo|project)", text, re.IGNORECASE))
+
+    return [candidate for candidate in known if is_named(candidate.root.name)]
+
+
+def locate(request: Request, known: Sequence[Repository]) -> Path | Question:
+    """The repository's root or the new folder, or the question that would settle it."""
+    start = request.folder or Path.home()
+    current = repository.around(request.folder) if request.folder else None
+    parent = current.root.parent if current else start
+    fresh, trouble = _unused_folder(parent, request.text), ""
+    if answers := request.answers_to(WHERE):
+        found = _from_answer(answers[-1], start, fresh, known)
+        if isinstance(found, Path):
+            return found
+        trouble = f"{found} "
+    elif new := _IN_NEW_PROJECT.search(request.text):
+        found = _checked(parent / new[1]) if new[1] else fresh
+        if isinstance(found, Path):
+            return found
+        trouble = f"{found} "
+    elif len(named := named_in(request.text, known)) == 1 and current in (None, named[0]):
+        return named[0].root
+    elif current and not named:
+        return current.root
+    options = tuple(dict.fromkeys(str(place.root) for place in (current, *known) if place))
+    listed = "".join(f"\n{number}. {option}" for number, option in enumerate(options, start=1))
+    text = f"{trouble}Where should the code go? Give a repository, or a name for a new folder.{listed}{chr(10) * bool(listed)}"
+    # Beside a repository that the user may have meant, a new folder is no safe guess.
+    return Question(key=WHERE, text=text, options=options, default=None if current else str(fresh), bot="coder")
+
+
+def _from_answer(answer: str, start: Path, fresh: Path, known: Sequence[Repository]) -> Path | str:
+    """The folder, or why the answer names none."""
+    answer = answer.strip().strip("\"'`")
+    if new := re.fullmatch(
+        rf"(?:(?:in|make|create) )?(?:an? )?(?:new|{_NEW_PROJECT.pattern})\.?", answer, re.IGNORECASE
+    ):
+        return _checked(fresh.parent / new[1]) if new[1] else fresh
+    if re.fullmatch(
+        r"(?:right )?here|(?:in )?(?:this|the current) (?:one|folder|repo|repository)", answer, re.IGNORECASE
+    ):
+        current = repository.around(start)
+        return current.root if current else _checked(start)
+    if len(named := named_in(f"in {answer}", known)) == 1:
+        return named[0].root
+    if len(answer) > 1000 or "\n" in answer or (" " in answer and not re.search(r"[/\\]", answer)):
+        return "I could not read a folder's name in that."
+    try:
+        return _checked((start / Path(answer).expanduser()).resolve())
+    except (OSError, RuntimeError, ValueError):
+        return "That is not a path that I can use."
+
+
+def _checked(folder: Path) -> Path | str:
+    if (folder / ".git").exists() or not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
+        return folder
+    return f"{folder} has files but is not a git repository; run `git init` there and commit them if you mean it."
+
+
+def _unused_folder(parent: Path, text: str) -> Path:
+    words = [word for word in re.findall(r"[a-z0-9]+", text.lower()) if word not in _FILLER]
+    name = "-".join(words[:3])[:40] or "project"
+    return next(path for n in count(1) if not (path := parent / (name if n == 1 else f"{name}-{n}")).exists())
