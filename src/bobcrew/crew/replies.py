@@ -38,8 +38,9 @@ _YES = (
     rf"no changes(?: needed)?|👍|👌|✅"
 )
 _NO = (
-    rf"n|no+|nope|nah|no way|(?:{_IT} is |thats |its )?(?:not (?:ok|okay|{_GOOD}|quite|yet|really|approved|it|like that|"
-    rf"what i (?:want|wanted|meant|asked for))|wrong)|i (?:dont|do not) (?:like|approve|agree|accept)(?: {_IT})?|"
+    rf"n|no+|nope|nah|no way|(?:{_IT} is |thats |its )?(?:not (?:ok|okay|{_GOOD}|quite|yet|really|approved|it|"
+    rf"like that|what i (?:want|wanted|meant|asked for))|wrong)|"
+    rf"i (?:dont|do not) (?:like|approve|agree|accept)(?: {_IT})?|"
     rf"(?:dont|do not) (?:start|build|do|proceed|go ahead)(?: {_IT})?(?: yet)?|reject(?:ed)?|i dont think so|👎"
 )
 _STOP = (
@@ -49,7 +50,8 @@ _STOP = (
 )
 _DOUBT = (
     r"h+m+|u+[hm]+|e+r+m*|huh|eh|meh|maybe|perhaps|what|wait|hold on|hang on|idk|dunno|(?:im |i am )?not sure|"
-    r"i (?:dont|do not) (?:know|understand)|i (?:guess|suppose|think so)|let me think(?: about it)?|but|later|hello|hi|hey"
+    r"hello|hi|hey|i (?:dont|do not) (?:know|understand)|i (?:guess|suppose|think so)|"
+    r"let me think(?: about it)?|but|later"
 )
 _AGAIN = r"try(?: it)? again|retry|again|continue|resume|carry on|keep going|go on"
 _DEFER = (

@@ -75,7 +75,7 @@ class SprintRun:
             self.context.note(session, _STANDING, Standing(repository=number, base=base, head=base, tasks=tuple(tasks)))
 
     def _first_commit(self) -> str:
-        """Something to start from: a new folder's configuration, or an empty commit that no branch of the user's gets."""
+        """A new folder's first commit, or an empty one that no branch of the user's gets."""
         site = self.sprint.site
         if not site.new:
             return git(self.root, "commit-tree", git(self.root, "mktree"), stdin="Start the project", committing=True)
@@ -131,7 +131,7 @@ class SprintRun:
 
     def _end(self, standing: Standing, task: PlannedTask, outcome: Outcome) -> Standing:
         worktree = self._worktree(standing, task)
-        if outcome.status != DONE and self.context.recall(f"{task.id} worktree", Verdict):
+        if outcome.status != DONE and self.context.recall(f"{task.id} worktree", Verdict) is not None:
             ref = f"refs/bob/saved/{self.context.job.id}/{task.id}"
             try:
                 outcome = outcome.model_copy(update={"saved": ref if worktree.save(ref) else None})

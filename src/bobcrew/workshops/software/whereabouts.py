@@ -90,7 +90,7 @@ def locate(request: Request, known: Sequence[Repository]) -> Path | Question:
         return current.root
     options = tuple(dict.fromkeys(str(place.root) for place in (current, *known) if place))
     listed = "".join(f"\n{number}. {option}" for number, option in enumerate(options, start=1))
-    text = f"{trouble}Where should the code go? Give a repository, or a name for a new folder.{listed}{chr(10) * bool(listed)}"
+    text = f"{trouble}Where should the code go? Give a repository, or a name for a new folder.{listed}"
     # Beside a repository that the user may have meant, a new folder is no safe guess.
     return Question(key=WHERE, text=text, options=options, default=None if current else str(fresh), bot="coder")
 

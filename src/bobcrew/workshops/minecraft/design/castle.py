@@ -1,0 +1,144 @@
+"""A castle: curtain walls with towers and a gatehouse, around a keep and its courtyard. The gate faces south."""
+
+from itertools import pairwise
+
+from bobcrew.workshops.minecraft.blocks import STEP
+from bobcrew.workshops.minecraft.design import parts
+from bobcrew.workshops.minecraft.design.keep import keep
+from bobcrew.workshops.minecraft.design.sketch import Face, Plot, Sketch
+from bobcrew.workshops.minecraft.design.tower import deck_height, round_tower
+from bobcrew.workshops.minecraft.design.wishes import MOAT_MARGIN, Measures
+
+_LESSER_REACH = 4
+"""Half the width of a tower that is not on a corner."""
+_GATE_REACH = 5
+
+
+def design(sketch: Sketch, measures: Measures) -> None:
+    # A moat's bed is one layer more, under the ground.
+    ground, top = Plot(0, 0, measures.width - 1, measures.depth - 1), (measures.height or 0) - 1 - measures.moat
+    island = ground.inset(MOAT_MARGIN if measures.moat else 0)
+    shorter = min(island.width, island.depth)
+    reach = 4 + (shorter >= 49) + (shorter >= 65) + (shorter >= 85)
+    # The wall walk runs through the centres of the towers.
+    walk, level = island.inset(1 + reach), max(7, round(top * 0.21))
+    walls, yard = walk.inset(-1), walk.inset(2)
+    hall = _keep_plot(yard, crowded=measures.towers not in (0, 2, 4))
+
+    _ground(sketch, ground, island, hall)
+    _curtain(sketch, walls, level)
+    for x, z, corner in _tower_places(walk, measures.towers):
+        plot = Plot.around(x, z, reach if corner else _LESSER_REACH)
+        _tower(sketch, plot, walk, level, top if corner or measures.towers == 1 else max(top - 4, 27))
+    _gatehouse(sketch, sketch.face(walls, "south"), level)
+    keep(sketch, hall, level, top)
+    _courtyard(sketch, yard, hall)
+
+
+def _keep_plot(yard: Plot, *, crowded: bool) -> Plot:
+    """At the back of the yard, clear of any towers along the walls, and an odd number of blocks deep."""
+    aside = max(5, round(yard.width * 0.22))
+    north = yard.north + (4 if crowded else 3)
+    return Plot(yard.west + aside, north, yard.east - aside, north + max(5, round(yard.depth * 0.2)) * 2)
+
+
+def _ground(sketch: Sketch, ground: Plot, island: Plot, hall: Plot) -> None:
+    sketch.fill(ground, 0, "grass_block")
+    if island != ground:
+        sketch.fill(ground, -1, "dirt")
+        sketch.fill(ground.inset(1), 0, "water")
+        sketch.fill(island, 0, "grass_block")
+    front = sketch.face(ground, "south")
+    first, last = front.middle
+    front.box((first - 1, last + 1), 0, (hall.south - ground.south, 0), "$path")
+    if island != ground:
+        front.box((first - 2, last + 2), 0, (-MOAT_MARGIN, 0), "$planks")
+        for place in (first - 2, last + 2):
+            front.box(place, 1, (-MOAT_MARGIN, 0), "$fence")
+            front.box(place, 2, 0, "lantern")
+
+
+def _curtain(sketch: Sketch, walls: Plot, level: int) -> None:
+    for depth in range(3):
+        sketch.fill(walls.inset(depth), (0, 2), "$base", hollow=True)
+        sketch.fill(walls.inset(depth), (3, level), "$wall", hollow=True)
+    sketch.fill(walls.inset(1), level, "$planks", hollow=True)
+    sketch.fill(walls.inset(2), level + 1, "$fence", hollow=True)
+    sketch.fill(walls.inset(-1), 1, "$trim_stairs", hollow=True)
+    parts.battlements(sketch, walls, level)
+    for face in sketch.faces(walls):
+        piers = face.spaced(6, margin=2)
+        for pier in piers:
+            face.box(pier, (1, level - 1), 1, "$wall")
+            face.box(pier, (1, 2), 2, "$base")
+            face.box(pier, 3, 2, f"$trim_stairs[facing={face.inward}]")
+            face.box(pier, level + 2, -2, "lantern")
+        for left, right in pairwise(piers):
+            face.box(((left + right) // 2, (left + right + 1) // 2), (level - 4, level - 3), 0, "iron_bars")
+
+
+def _tower_places(walk: Plot, count: int) -> list[tuple[int, int, bool]]:
+    """Centres, the same to east and west, each with whether it is a corner."""
+    aside = _GATE_REACH + _LESSER_REACH
+    pairs = [
+        (walk.west, walk.east, walk.south, True),
+        (walk.west, walk.east, walk.north, True),
+        (walk.west, walk.east, walk.z, False),
+        (walk.x - aside, walk.west + walk.east - walk.x + aside, walk.south, False),
+    ]
+    places = [(x, z, corner) for west, east, z, corner in pairs[: count // 2] for x in (west, east)]
+    return places + [(walk.x, walk.north, False)] * (count % 2)
+
+
+def _tower(sketch: Sketch, plot: Plot, walk: Plot, level: int, top: int) -> None:
+    deck = deck_height(plot, top, least=level + 5)
+    storeys = max(1, (deck - level) // 6)
+    round_tower(sketch, plot, top, deck, [0, *(level + round((deck - level) * n / storeys) for n in range(storeys))])
+    for face in sketch.faces(plot):
+        (x, _, z), (dx, dz) = face.point(face.middle[0], 0), STEP[face.side]
+        along_x = dx and z in (walk.north, walk.south) and walk.west < x < walk.east
+        along_z = dz and x in (walk.west, walk.east) and walk.north < z < walk.south
+        if along_x or along_z:
+            face.box(face.middle, (level + 1, level + 2), (-1, 0), "air")
+            face.box(face.middle, (level + 3, level + 4), -1, "$wall")
+
+
+def _gatehouse(sketch: Sketch, front: Face, level: int) -> None:
+    first, last = front.middle
+    (west, _, south), (east, _, north) = front.point(first - 4, 0, 2), front.point(last + 4, 0, -4)
+    block, deck = Plot(west, north, east, south), level + 5
+    sketch.fill(block, (0, 2), "$base")
+    sketch.fill(block, (3, deck), "$wall")
+    sketch.fill(block.inset(1), (level + 1, deck - 1), "air")
+    sketch.fill(block.inset(1), deck, "$planks")
+    sketch.set(block.x, deck - 1, block.z, "lantern[hanging=true]")
+    parts.battlements(sketch, block, deck)
+    # Behind a door from the courtyard, one ladder leads to the wall walk and the roof.
+    parts.ladder(sketch, block.west + 1, (1, deck), block.north + 1, facing="north")
+    sketch.face(block, "north").door(1, 1)
+    front.box((first - 4, last + 4), (level + 1, level + 2), -1, "air")
+
+    opening, head = (first - 2, last + 2), min(6, level - 1)
+    front.box((first - 3, last + 3), (1, head + 1), 2, "$trim")
+    front.box(opening, (1, head), (-4, 2), "air")
+    front.box(opening, 0, (-4, 2), "$path")
+    front.box(opening, (4, head), 1, "iron_bars")
+    for out in (-4, 2):
+        front.arch(opening, head, out)
+    outer = sketch.face(block, "south")
+    parts.window(outer, outer.middle, (level + 1, level + 2))
+    for place in (0, outer.last):
+        outer.box(place, (1, 3), 1, "$base")
+        outer.box(place, 4, 1, "lantern")
+    for place in (2, outer.last - 2):
+        outer.box(place, (head + 2, deck - 2), 1, "$flag")
+
+
+def _courtyard(sketch: Sketch, yard: Plot, hall: Plot) -> None:
+    middle = (hall.south + yard.south) // 2
+    for x in (hall.x - 3, hall.west + hall.east - hall.x + 3):
+        parts.lamp_post(sketch, x, hall.south + 3)
+    if yard.south - hall.south >= 10:
+        parts.tree(sketch, yard.west + 6, middle, 6)
+        parts.tree(sketch, yard.east - 4, middle - 1, 7)
+        parts.well(sketch, (hall.x + yard.east) // 2 - 1, middle)

@@ -1,0 +1,72 @@
+"""A castle's keep: a buttressed great hall, and an upper hall under a steep roof."""
+
+from itertools import pairwise
+
+from bobcrew.workshops.minecraft.design import parts
+from bobcrew.workshops.minecraft.design.sketch import Plot, Sketch
+
+
+def keep(sketch: Sketch, plot: Plot, wall_level: int, top: int) -> None:
+    """Its flag flies at `top`."""
+    upper = plot.inset(3 if min(plot.width, plot.depth) >= 15 else 2)
+    rise = min((min(upper.width, upper.depth) + 2) // 2, top // 4)
+    eaves = top - parts.FLAG_HEIGHT - rise
+    deck = max(wall_level + 4, round(eaves * 0.62))
+    _great_hall(sketch, plot, deck)
+    _upper_hall(sketch, upper, deck, eaves, rise)
+    parts.ladder(sketch, upper.west + 1, (1, deck), upper.north + 1)
+    sketch.box(upper.x, eaves + rise, upper.z, "$trim")
+    parts.flag(sketch, upper.x, (eaves + rise + 1, top), upper.z)
+
+
+def _great_hall(sketch: Sketch, plot: Plot, deck: int) -> None:
+    storeys = max(2, deck // 8)
+    levels = [round(deck * storey / storeys) for storey in range(storeys + 1)]
+    sketch.fill(plot, (0, 2), "$base", hollow=True)
+    sketch.fill(plot, (3, deck), "$wall", hollow=True)
+    for level in levels:
+        sketch.fill(plot.inset(1), level, "$planks")
+    for floor, ceiling in pairwise(levels):
+        sketch.fill(plot, ceiling, "$trim", hollow=True)
+        for x in (plot.west + 2, plot.x, plot.east - 2):
+            sketch.set(x, ceiling - 1, plot.z, "lantern[hanging=true]")
+        sketch.box(
+            (plot.east - 4, plot.east - 1), floor + 1, plot.north + 1, "bookshelf" if floor else "barrel[facing=up]"
+        )
+    for face in sketch.faces(plot):
+        piers = face.spaced(4)
+        for pier in piers:
+            face.box(pier, (1, deck - 1), 1, "$wall")
+        for left, right in pairwise(piers):
+            for floor, ceiling in pairwise(levels):
+                margin = min(2, (right - left) // 2)
+                parts.window(face, (left + margin, right - margin), (floor + 3 - bool(floor), ceiling - 3))
+    parts.battlements(sketch, plot, deck)
+
+    front = sketch.face(plot, "south")
+    first, last = front.middle
+    front.box((first - 2, last + 2), (1, 5), (0, 1), "$trim")
+    front.box((first - 1, last + 1), (1, 4), 1, "air")
+    front.arch((first - 1, last + 1), 4, 1)
+    front.box((first - 1, last + 1), (1, 4), 0, "$planks")
+    front.door(front.middle, 1)
+    front.box(front.middle, 1, (3 - plot.depth, -1), "red_carpet")
+    front.box(front.middle, 1, 2 - plot.depth, "$frame_stairs[facing=north]")
+
+
+def _upper_hall(sketch: Sketch, plot: Plot, deck: int, eaves: int, rise: int) -> None:
+    sketch.fill(plot, (deck + 1, eaves), "$upper", hollow=True)
+    sketch.fill(plot, eaves, "$planks")
+    parts.gabled_roof(sketch, plot, eaves, rise, "$trim_stairs")
+    for face in sketch.faces(plot):
+        posts = face.spaced(4)
+        face.box((0, face.last), eaves, 0, f"$log[axis={face.axis}]")
+        for post in posts:
+            face.box(post, (deck + 1, eaves), 0, "$log")
+        for left, right in pairwise(posts):
+            margin = min(2, (right - left) // 2)
+            for sill in range(deck + 3, eaves - 2, 5):
+                parts.window(face, (left + margin, right - margin), (sill, min(sill + 1, eaves - 2)))
+    sketch.face(plot, "east").door(1, deck + 1)
+    sketch.bed(plot.west + 1, deck + 1, plot.south - 2, "south")
+    sketch.set(plot.x, eaves - 1, plot.z, "lantern[hanging=true]")

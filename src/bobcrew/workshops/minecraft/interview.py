@@ -1,0 +1,66 @@
+"""What to ask about a request for a structure, and the wish that its answers add up to."""
+
+from bobcrew.workshops.minecraft.design import reading
+from bobcrew.workshops.minecraft.design.wishes import (
+    DEFAULT_MATERIAL,
+    KINDS,
+    SIZES,
+    Wish,
+    cannot_build,
+    check,
+    measures,
+)
+from bobcrew.workshops.protocol import Question, Request
+
+TIMES_ASKED = 2
+"""After that, an answer that cannot be read is listed as ignored and the default is taken."""
+
+
+def wish_of(request: Request) -> Wish:
+    wish = reading.read(request.text)
+    for answer in request.answers:
+        key, text = answer.question.key, answer.text.strip(" .!")
+        if key == "crew.workshop":
+            continue
+        # A bare number or "none" means something only beside its question.
+        unit = {"towers": "towers", "floors": "floors", "size": "tall" if wish.kind == "tower" else "wide"}.get(key)
+        read = reading.read(text, wish)
+        if unit and not _settles(key, read):
+            again = reading.read(f"{'0' if text.lower() in ('none', 'no') else text} {unit}", wish)
+            read = again if _settles(key, again) else read
+        asked_again = answer.text != request.answers_to(key)[-1]
+        wish = read.model_copy(update={"ignored": wish.ignored}) if asked_again and key in Wish.model_fields else read
+    return wish
+
+
+def next_question(request: Request) -> Question | None:
+    wish = wish_of(request)
+    if wish.kind is None:
+        default = None if wish.ignored else "house"
+        return Question(key="kind", text=f"{cannot_build(wish)} Which shall it be?", options=KINDS, default=default)
+    kind = wish.kind
+    check(wish, kind)
+    counted = "towers" if kind == "castle" else "floors"
+    example = {"house": "15x11", "tower": "40 blocks tall", "castle": "60x60"}[kind]
+    questions = [
+        ("size", f'How big should the {kind} be: {", ".join(SIZES)}, or a size such as "{example}"?', "medium"),
+        (
+            "material",
+            "What should it be made of: stone, brick, sandstone, quartz, deepslate, a wood such as oak, or a colour?",
+            DEFAULT_MATERIAL[kind],
+        ),
+    ]
+    if kind != "tower":
+        questions.append((counted, f"How many {counted}?", str(getattr(measures(wish, kind), counted))))
+    for key, text, default in questions:
+        asked = request.answers_to(key)
+        if not _settles(key, wish) and len(asked) < TIMES_ASKED:
+            unread = f'I could not use "{asked[-1][:80]}". ' if asked else ""
+            return Question(key=key, text=unread + text, default=default, bot="creative")
+    return None
+
+
+def _settles(key: str, wish: Wish) -> bool:
+    if key == "size":
+        return any(value is not None for value in (wish.size, wish.width, wish.depth, wish.height))
+    return getattr(wish, key) is not None
