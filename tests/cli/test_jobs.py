@@ -1,0 +1,156 @@
+"""Jobs through kills, cancellations, questions and workers."""
+
+import signal
+
+import psutil
+import pytest
+
+from support.bob import Repository, eventually
+
+
+class Gate:
+    """An agent that logs each call, and waits inside the task "slow" until it is let through."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.agent = (
+            f'command:test -n "$BOB_TASK" || exit 0; echo "$BOB_TASK" >> {folder}/calls; touch "$BOB_TASK"; '
+            f'case "$BOB_TASK" in *slow) echo $$ > {folder}/pid; until test -f {folder}/open; do sleep 0.1; done; esac'
+        )
+
+    def reached(self):
+        pid = self.folder / "pid"
+        return psutil.Process(int(eventually(lambda: pid.exists() and pid.read_text().strip())))
+
+    def open(self):
+        (self.folder / "open").touch()
+
+    @property
+    def calls(self):
+        return (self.folder / "calls").read_text().splitlines()
+
+
+def has_ended(process):
+    return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+
+
+@pytest.fixture
+def gate(bob, repo, tmp_path, monkeypatch):
+    for title in ("first", "slow", "last"):
+        bob("backlog", "add", title)
+    made = Gate(tmp_path)
+    monkeypatch.setenv("BOB_AGENT", made.agent)
+    yield made
+    made.open()
+
+
+def job_id(bob):
+    return bob("jobs")["jobs"][0]["id"]
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_sprint_waits_and_resumes_without_repeating_a_task(bob, repo, gate, how):
+    running = bob.start("sprint", "run")
+    gate.reached()
+    assert bob.jobs() == ["running"]
+    assert job_id(bob) in bob("sprint", "run", code=3)["error"]
+    running.send_signal(how)
+    assert running.wait() == (-9 if how == signal.SIGKILL else 130)
+    assert bob.jobs() == ["interrupted"]
+    assert "bob jobs resume" in bob("sprint", "run", code=3)["error"]
+    gate.open()
+    resumed = bob("jobs", "resume", job_id(bob))
+    assert repo.files(resumed["branch"]) == {"README.md", "first", "slow", "last"}
+    assert gate.calls == ["first", "slow", "slow", "last"]
+
+
+@pytest.mark.parametrize("killed_first", [False, True])
+def test_cancelling_ends_the_agent_and_keeps_all_work(bob, repo, gate, killed_first):
+    running = bob.start("sprint", "run")
+    agent = gate.reached()
+    if killed_first:
+        running.kill()
+        running.wait()
+        assert not has_ended(agent)
+    cancelled = bob("jobs", "cancel", job_id(bob))
+    assert cancelled["status"] == "cancelled"
+    eventually(lambda: has_ended(agent))
+    assert [task["status"] for task in cancelled["tasks"]] == ["done", "blocked", "blocked"]
+    assert repo.files(cancelled["branch"]) == {"README.md", "first"}
+    assert "slow" in repo.files(cancelled["tasks"][1]["saved"])
+
+
+def test_a_room_can_continue_its_interrupted_job(bob, gate):
+    running = bob.start("--yes", "add slow")
+    gate.reached()
+    assert "still working" in bob.say("how is it going").said
+    running.kill()
+    running.wait()
+    assert "Say continue" in bob.say("hello?").said
+    gate.open()
+    assert "1 of 1 task done" in bob.say("continue").said
+
+
+def test_cancel_in_the_room_stops_its_running_job(bob, gate):
+    running = bob.start("--yes", "add slow")
+    gate.reached()
+    assert bob.say("stop")["phase"] == "idle"
+    running.wait()
+    assert bob.jobs() == ["cancelled"]
+
+
+@pytest.mark.parametrize(("answer", "code", "status"), [("continue", 0, "done"), ("stop", 1, "blocked")])
+def test_a_question_waits_in_the_store_before_anything_is_spent(bob, repo, answer, code, status):
+    bob("init", "--check", "test -f wanted")
+    bob("backlog", "add", "one")
+    assert bob("sprint", "run", "--agent", "command:touch wanted", code=3)["options"] == ["continue", "stop"]
+    assert bob.jobs() == ["waiting"]
+    assert bob("cost")["sources"] == []
+    bob("jobs", "answer", job_id(bob), "perhaps", code=3)
+    assert bob("jobs", "answer", job_id(bob), answer, code=code)["tasks"][0]["status"] == status
+    assert "already ended" in bob("jobs", "resume", job_id(bob), code=2)["error"]
+
+
+def start_worker(bob):
+    worker = bob.start("worker")
+    assert "ready" in worker.stderr.readline()
+    return worker
+
+
+def test_a_killed_workers_job_resumes_by_itself_in_the_next(bob, repo, gate):
+    worker = start_worker(bob)
+    job = bob("sprint", "run", "--detach")["id"]
+    gate.reached()
+    worker.kill()
+    worker.wait()
+    gate.open()
+    worker = start_worker(bob)
+    eventually(lambda: bob.jobs() == ["done"])
+    assert repo.files(bob("jobs", "show", job)["branch"]) == {"README.md", "first", "slow", "last"}
+    assert gate.calls == ["first", "slow", "slow", "last"]
+    worker.terminate()
+    assert worker.wait() == 0
+
+
+def test_a_worker_leaves_an_interrupted_foreground_job_to_the_user(bob, gate, tmp_path):
+    running = bob.start("sprint", "run")
+    gate.reached()
+    running.kill()
+    running.wait()
+    start_worker(bob)
+    bob.folder = Repository.create(tmp_path / "other", {"a": ""}).root
+    bob("sprint", "run", "elsewhere", "--detach")
+    eventually(lambda: "done" in bob.jobs())
+    assert bob.jobs() == ["interrupted", "done"]
+
+
+def test_detach_starts_a_worker_when_there_is_none(bob, gate):
+    gate.open()
+    try:
+        bob("sprint", "run", "--detach")
+        eventually(lambda: bob.jobs() == ["done"])
+    finally:
+        for child in psutil.Process().children():
+            if child.status() != psutil.STATUS_ZOMBIE and child.cmdline()[-2:] == ["bobcrew", "worker"]:
+                child.terminate()
+                child.wait()

@@ -1,0 +1,256 @@
+"""`bob init`, `bob backlog` and `bob sprint run`, with real git and shell commands as agents."""
+
+import os
+import shutil
+
+import psutil
+import pytest
+
+from support.bob import Repository, eventually
+from support.model_server import Call
+
+WRITES_ITS_TITLE = 'command:cat > "$BOB_TASK"'
+
+
+def sprint(bob, *titles, agent=WRITES_ITS_TITLE, code=0):
+    for title in titles:
+        bob("backlog", "add", "--", title)
+    return bob("sprint", "run", "--agent", agent, code=code)
+
+
+def statuses(ran):
+    return [task["status"] for task in ran["tasks"]]
+
+
+@pytest.mark.parametrize("command", [["sprint", "run"], ["sprint", "run", "a goal"], ["init"], ["backlog", "list"]])
+def test_outside_a_repository_there_is_one_clear_error(bob, command):
+    failed = bob.text(*command, code=2)
+    assert "not in a git repository" in failed.err
+    assert failed.err.count("\n") == 1
+    assert list(bob.folder.iterdir()) == []
+
+
+def test_init_writes_the_config_and_folders_and_commits_nothing(bob, repo):
+    head = repo.git("rev-parse", "HEAD")
+    assert bob("init", "--check", "test 1 = 1", "--check", 'echo "a, b"')["checks"] == ["test 1 = 1", 'echo "a, b"']
+    assert repo.git("status", "--porcelain").split() == ["??", ".ai/", "??", ".bob/", "??", "docs/", "??", "tests/"]
+    assert repo.git("rev-parse", "HEAD") == head
+    assert bob("init")["files"] == []
+
+
+def test_init_with_new_checks_keeps_the_users_settings_and_a_copy(bob, repo):
+    mine = '# mine\nagent = "command:x"\nchecks = ["old"]\n'
+    repo.commit({".bob/config.toml": mine})
+    bob("init", "--check", "new")
+    assert (repo.root / ".bob/config.toml").read_text() == mine.replace("old", "new")
+    assert [path.read_text() for path in (bob.home / "backups").rglob("*.toml")] == [mine]
+
+
+@pytest.mark.parametrize(
+    ("files", "checks"),
+    [
+        ({"tests/unit/test_a.py": ""}, ["python -m pytest -q"]),
+        ({"package.json": '{"scripts": {"test": "node t.js"}}'}, ["npm test"]),
+        ({"package.json": "[]"}, []),
+        ({"Makefile": "all:\ntest: all\n"}, ["make test"]),
+        ({"go.mod": ""}, ["go test ./..."]),
+        ({"Cargo.toml": ""}, ["cargo test"]),
+    ],
+)
+def test_init_detects_checks(bob, repo, files, checks):
+    repo.commit(files)
+    assert bob("init")["checks"] == checks
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [('check = ["x"]', "Did you mean 'checks'?"), ('checks = [""]', "empty"), ("checks = 1", "list")],
+)
+def test_a_bad_repository_config_stops_a_sprint_before_it_starts(bob, repo, content, cause):
+    repo.commit({".bob/config.toml": content})
+    assert cause in sprint(bob, "one", code=2)["error"]
+
+
+def test_the_backlog_keeps_order_dependencies_and_ids(bob, repo):
+    first = bob("backlog", "add", "one")["id"]
+    second = bob("backlog", "add", "two", "--after", first)["id"]
+    assert "no task 't9'" in bob("backlog", "add", "three", "--after", "t9", code=2)["error"]
+    assert second in bob("backlog", "remove", first, code=2)["error"]
+    assert [(task["title"], task["after"]) for task in bob("backlog", "list")["tasks"]] == [
+        ("one", []),
+        ("two", [first]),
+    ]
+    bob("backlog", "remove", second)
+    assert bob("backlog", "add", "x" * 500)["id"] not in (first, second)
+    bob("backlog", "add", "x" * 501, code=2)
+
+
+def test_the_backlog_survives_a_new_remote_and_a_move(bob, repo, tmp_path):
+    bob("backlog", "add", "one")
+    repo.git("remote", "add", "origin", "git@example.invalid:a/b.git")
+    bob.folder = shutil.move(repo.root, tmp_path / "moved")
+    assert len(bob("backlog", "list")["tasks"]) == 1
+
+
+def test_a_sprint_ends_in_a_branch_and_leaves_a_dirty_checkout_untouched(bob, repo):
+    bob("init", "--check", "test -f README.md")
+    repo.git("switch", "--create", "feature")
+    (repo.root / "staged").write_text("staged")
+    repo.git("add", "staged")
+    (repo.root / "README.md").write_text("edited")
+    before = repo.checkout_state()
+    ran = sprint(bob, "one", "two")
+    assert repo.checkout_state() == before
+    assert statuses(ran) == ["done", "done"]
+    assert (ran["pull_requests"], ran["cost_usd"], ran["unpriced_calls"]) == ([], 0, 2)
+    assert repo.files(ran["branch"]) == {"README.md", "one", "two"}
+    assert repo.git("log", "--format=%s by %an", f"main..{ran['branch']}") == "two by Tester\none by Tester"
+    assert "test -f README.md" in repo.git("show", f"{ran['branch']}:one")
+    assert len(repo.git("worktree", "list").splitlines()) == 1
+    assert list((bob.home / "worktrees").iterdir()) == []
+    assert "no open task" in sprint(bob, code=2)["error"]
+
+
+def test_each_task_has_its_own_worktree_under_bobs_home_and_no_secret(bob, repo, monkeypatch):
+    monkeypatch.setenv("BOB_API_KEY", "secret")
+    ran = sprint(bob, "one", "two", agent='command:(pwd; env) > "$BOB_TASK"')
+    seen = [repo.git("show", f"{ran['branch']}:{name}") for name in ("one", "two")]
+    assert len({text.splitlines()[0] for text in seen}) == 2
+    assert all(text.startswith(str(bob.home)) and "secret" not in text for text in seen)
+
+
+@pytest.mark.parametrize("title", ["--amend", "$(touch pwned) `touch pwned`", '# it\'s "quoted" $goal'])
+def test_a_title_stays_text(bob, repo, title):
+    branch = sprint(bob, title, agent='command:printf %s "$BOB_TASK" > title')["branch"]
+    assert repo.git("show", f"{branch}:title") == repo.git("log", "-1", "--format=%s", branch) == title
+    assert repo.files(branch) == {"README.md", "title"}
+
+
+def test_a_failing_task_is_saved_and_blocks_only_its_dependants(bob, repo):
+    bob("init", "--check", "test ! -f bad")
+    bad = bob("backlog", "add", "bad")["id"]
+    bob("backlog", "add", "later", "--after", bad)
+    ran = sprint(bob, "good", code=1)
+    assert statuses(ran) == ["failed", "blocked", "done"]
+    assert "test ! -f bad" in ran["tasks"][0]["reason"]
+    assert ran["unpriced_calls"] == 3 + 1
+    assert repo.files(ran["branch"]) == {"README.md", "good"}
+    assert "bad" in repo.files(ran["tasks"][0]["saved"])
+    assert statuses(sprint(bob, agent='command:touch "$BOB_TASK.fixed"')) == ["done", "done"]
+
+
+def test_a_retry_is_told_what_the_checks_printed(bob, repo):
+    bob("init", "--check", "if test -f draft; then echo $((6 * 7)) problems; false; fi")
+    ran = sprint(bob, "one", agent='command:if grep -q "42 problems"; then mv draft final; else touch draft; fi')
+    assert repo.files(ran["branch"]) == {"README.md", "final"}
+    assert repo.git("rev-list", "--count", f"main..{ran['branch']}") == "1"
+
+
+@pytest.mark.parametrize(
+    ("agent", "reason"),
+    [
+        ("echo All done, tests pass", "changed nothing"),
+        ("mkdir -p __pycache__; touch __pycache__/a.pyc", "changed nothing"),
+        ("touch file; exit 7", "code 7"),
+        ("no-such-agent", "could not start"),
+        ("touch file; rm .git", "no longer a git worktree"),
+    ],
+)
+def test_an_agent_that_did_not_do_the_work_is_not_done(bob, repo, agent, reason):
+    ran = sprint(bob, "one", agent=f"command:{agent}", code=1)
+    assert (statuses(ran), ran["branch"]) == (["failed"], None)
+    assert reason in ran["tasks"][0]["reason"]
+
+
+def test_checks_see_the_commit_and_not_the_agents_folder(bob, repo):
+    repo.commit({".gitignore": "ignored\n"})
+    bob("init", "--check", "test ! -f code || test -f ignored")
+    assert statuses(sprint(bob, "one", agent="command:touch code ignored", code=1)) == ["failed"]
+
+
+def test_checks_import_the_copy_and_not_the_users_installed_checkout(bob, repo, monkeypatch):
+    repo.commit({"pyproject.toml": "", "src/thing.py": "WORKS = True\n"})
+    monkeypatch.setenv("PYTHONPATH", str(repo.root / "src"))
+    bob("init", "--check", "python -B -c 'import thing; assert thing.WORKS'")
+    assert statuses(sprint(bob, "one", agent="command:echo WORKS = False > src/thing.py", code=1)) == ["failed"]
+
+
+def test_the_set_up_command_runs_for_the_agent_and_for_the_checks(bob, repo):
+    repo.commit({".gitignore": "deps\n", ".bob/config.toml": 'checks = "test -f deps"\nsetup = "touch deps"\n'})
+    assert statuses(sprint(bob, "one", agent="command:test -f deps && touch code")) == ["done"]
+
+
+def test_an_agents_own_commits_and_branch_become_one_commit_of_bobs(bob, repo):
+    agent = "command:git switch -c mine; touch a; git add a; git commit -m sneaky; touch b"
+    branch = sprint(bob, "one", agent=agent)["branch"]
+    assert repo.git("log", "--format=%s", f"main..{branch}") == "one"
+    assert repo.files(branch) == {"README.md", "a", "b"}
+
+
+def test_a_commit_hook_is_obeyed(bob, repo):
+    hook = repo.root / ".git/hooks/pre-commit"
+    hook.write_text("#!/bin/sh\necho the hook says no; exit 1\n")
+    hook.chmod(0o755)
+    assert "the hook says no" in sprint(bob, "one", code=1)["error"]
+
+
+def test_a_timeout_ends_the_agent_and_its_children(bob, repo, tmp_path):
+    bob("backlog", "add", "one")
+    agent = f"command:sleep 600 & echo $! >> {tmp_path}/children; wait"
+    ran = bob("sprint", "run", "--agent", agent, "--task-timeout", "0.5", code=1)
+    assert "timed out" in ran["tasks"][0]["reason"]
+    children = [
+        psutil.Process(int(pid)) for pid in (tmp_path / "children").read_text().split() if psutil.pid_exists(int(pid))
+    ]
+    eventually(lambda: not [c for c in children if c.is_running() and c.status() != psutil.STATUS_ZOMBIE])
+
+
+def test_with_no_checks_bob_says_that_nothing_was_verified(bob, repo):
+    bob("backlog", "add", "one")
+    assert "Not verified" in bob.text("sprint", "run", "--agent", WRITES_ITS_TITLE).out
+
+
+def test_a_repository_with_no_commits_and_no_identity_works(bob):
+    repo = Repository(bob.folder)
+    repo.git("init")
+    assert repo.files(sprint(bob, "one")["branch"]) == {"one"}
+    assert os.listdir(repo.root) == [".git"]
+
+
+@pytest.mark.parametrize("default", ["master", "trunk", "develop"])
+def test_a_sprint_starts_from_the_default_branch(bob, default):
+    repo = Repository.create(bob.folder, {"base": ""}, branch=default)
+    assert repo.files(sprint(bob, "one")["branch"]) == {"base", "one"}
+
+
+def test_a_sprint_takes_one_milestone_and_waits_for_unmerged_work(bob, repo):
+    first = bob("backlog", "add", "one", "--milestone", "first")["id"]
+    bob("backlog", "add", "two", "--milestone", "second", "--after", first)
+    branch = sprint(bob)["branch"]
+    assert repo.files(branch) == {"README.md", "one"}
+    assert branch in sprint(bob, code=3)["error"]
+    repo.git("merge", branch)
+    assert repo.files(sprint(bob)["branch"]) == {"README.md", "one", "two"}
+
+
+def test_a_goal_is_planned_by_the_model(bob, repo, model):
+    bob("backlog", "add", "unrelated")
+    model.script(Call({"goal": "Two files", "tasks": [{"title": "a"}, {"title": "b", "after": [1]}]}))
+    ran = bob("sprint", "run", "make two files", "--agent", WRITES_ITS_TITLE)
+    assert repo.files(ran["branch"]) == {"README.md", "a", "b"}
+    assert "A project." in model.prompt(0)
+    assert [task["after"] for task in bob("backlog")["tasks"]] == [[], [], ["t2"]]
+
+
+def test_an_agent_that_gives_no_plan_gets_the_goal_as_one_task_and_its_stray_writes_are_dropped(bob, repo):
+    ran = bob("sprint", "run", "a goal", "--agent", 'command:touch "${BOB_TASK:-stray}"')
+    assert repo.files(ran["branch"]) == {"README.md", "a goal"}
+    assert not list(bob.home.parent.rglob("stray"))
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [([], "needs a coding agent"), (["--agent", "claude"], "npm"), (["--agent", "x"], "no agent 'x'")],
+)
+def test_a_missing_agent_is_named(bob, repo, flags, cause):
+    assert cause in bob("sprint", "run", "a goal", *flags, code=2)["error"]

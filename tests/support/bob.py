@@ -1,0 +1,144 @@
+"""Driving `bob` and git as a user would."""
+
+import contextlib
+import io
+import json
+import os
+import subprocess
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import nucleation
+
+
+@dataclass
+class Ran:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    def __getitem__(self, key):
+        return self.json[key]
+
+    @property
+    def said(self):
+        return "\n".join(reply["text"] for reply in self["replies"])
+
+    def file(self, suffix):
+        return Path([path for path in self["files"] if path.endswith(suffix)][-1])
+
+
+@dataclass
+class Bob:
+    home: Path
+    folder: Path
+    separate: bool = False
+    """Whether each command is a new process. Otherwise it runs in this one, which is quicker."""
+    program: str = "bob"
+    started: list = field(default_factory=list)
+
+    def __call__(self, *arguments, code=0):
+        ran = self.text(*arguments, "--json", code=code)
+        assert isinstance(ran.json, dict)
+        return ran
+
+    def text(self, *arguments, code=0):
+        arguments = [str(argument) for argument in arguments]
+        if self.separate:
+            done = subprocess.run(
+                [self.program, *arguments], cwd=self.folder, stdin=subprocess.DEVNULL, capture_output=True, text=True
+            )
+            ran = Ran(done.returncode, done.stdout, done.stderr)
+        else:
+            from bobcrew.cli.main import run
+
+            out, err = io.StringIO(), io.StringIO()
+            with contextlib.chdir(self.folder), contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+                ran = Ran(run(arguments), out.getvalue(), err.getvalue())
+        assert "Traceback" not in ran.out + ran.err, ran.err
+        assert "fault of its own" not in ran.out + ran.err, (self.home / "logs" / "crash.log").read_text()
+        assert code is None or ran.code == code, ran
+        return ran
+
+    def say(self, *messages, code=0):
+        """Take a turn for each message, and return the last."""
+        for message in messages[:-1]:
+            self("say", message)
+        return self("say", messages[-1], code=code)
+
+    def start(self, *arguments):
+        process = subprocess.Popen(
+            [self.program, *arguments],
+            cwd=self.folder,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+        self.started.append(process)
+        return process
+
+    def end_started(self):
+        for process in self.started:
+            process.terminate()
+            process.communicate()
+
+    def jobs(self):
+        return [job["status"] for job in self("jobs")["jobs"]]
+
+
+@dataclass
+class Repository:
+    root: Path
+
+    @classmethod
+    def create(cls, root, files, branch="main"):
+        root.mkdir(exist_ok=True)
+        repository = cls(root)
+        repository.git("init", f"--initial-branch={branch}")
+        repository.git("config", "user.name", "Tester")
+        repository.git("config", "user.email", "tester@example.invalid")
+        repository.commit(files)
+        return repository
+
+    def git(self, *arguments):
+        done = subprocess.run(["git", *arguments], cwd=self.root, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return done.stdout.strip()
+
+    def commit(self, files):
+        for name, content in files.items():
+            (self.root / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.root / name).write_text(content)
+        self.git("add", "--all")
+        self.git("commit", "--message", "Add files")
+
+    def files(self, branch):
+        return set(self.git("ls-tree", "-r", "--name-only", "-z", branch).strip("\0").split("\0"))
+
+    def checkout_state(self):
+        """All that a sprint must leave as it was."""
+        files = {
+            path: path.read_bytes() for path in self.root.rglob("*") if ".git" not in path.parts and path.is_file()
+        }
+        inner = {name: (self.root / ".git" / name).read_bytes() for name in ("HEAD", "index", "config")}
+        return files, inner, self.git("rev-parse", "HEAD")
+
+
+def eventually(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+    return value
+
+
+def read_independently(path):
+    """{(x, y, z): (name, properties)} without air, as nucleation reads the file."""
+    blocks = nucleation.Schematic.open(os.fspath(path)).get_all_blocks()
+    return {(b["x"], b["y"], b["z"]): (b["name"], b["properties"]) for b in blocks if b["name"] != "minecraft:air"}

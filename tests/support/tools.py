@@ -1,0 +1,100 @@
+"""The outside programs that tests use. `scripts/test` runs this file to install them under `.tools`."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+import tomllib
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+TOOLS = ROOT / ".tools"
+TINY_MODEL_MAKER = ROOT.parent / "shared" / "tools" / "tiny_model.py"
+"""Not part of the project. Without it, the one test that needs it is skipped."""
+PIP = (sys.executable, "-m", "pip", "--disable-pip-version-check")
+
+
+def run(*command, cwd=None):
+    if shutil.which(str(command[0])) is None:
+        raise RuntimeError(f"{command[0]} is not installed")
+    ran = subprocess.run(command, cwd=cwd, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=600)
+    if ran.returncode:
+        raise RuntimeError(f"{command[0]} failed: {(ran.stderr or ran.stdout)[-500:]}")
+
+
+def claude(folder, version):
+    run("npm", "install", "--prefix", folder, f"@anthropic-ai/claude-code@{version}")
+
+
+def block_data(folder, version):
+    run("npm", "pack", f"minecraft-data@{version}", cwd=folder)
+    archive = next(folder.glob("*.tgz"))
+    with tarfile.open(archive) as package:
+        blocks = package.extractfile("package/minecraft-data/data/pc/1.20/blocks.json")
+        (folder / "blocks.json").write_bytes(blocks.read())
+    archive.unlink()
+
+
+def llama(folder, version):
+    run("micromamba", "create", "-y", "-p", folder / "env", "--override-channels", "-c", "conda-forge", version)
+
+
+def tiny_model(folder, _):
+    libraries = folder / "libraries"
+    run(sys.executable, "-m", "venv", libraries)
+    run(libraries / "bin/pip", "install", "gguf", "huggingface-hub", "ml-dtypes", "numpy", "safetensors")
+    run(libraries / "bin/python", TINY_MODEL_MAKER, folder / "tiny.gguf")
+    shutil.rmtree(libraries)
+
+
+def sdist(folder, requirement):
+    run(*PIP, "download", "--no-deps", "--no-binary", requirement.partition("==")[0], "--dest", folder, requirement)
+
+
+def wheels(folder, _):
+    """What an install of bobcrew needs, so that the tests of installing stay off the network."""
+    needs = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    run(*PIP, "download", "--constraint", ROOT / "constraints.txt", "--dest", folder, *needs, "hatchling", "editables")
+
+
+WANTED = {
+    claude: "2.1.358",
+    block_data: "3.119.0",
+    llama: "llama.cpp=9222=cpu*",
+    tiny_model: "SmolLM2-135M-Instruct",
+    sdist: "inflection==0.5.1",
+    wheels: (ROOT / "constraints.txt").read_text(),
+}
+
+
+def install(tool):
+    folder, version = TOOLS / tool.__name__, WANTED[tool]
+    if (folder / "installed").exists() and (folder / "installed").read_text() == version:
+        return
+    print(f"Installing {tool.__name__} for the tests.", file=sys.stderr)
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    try:
+        tool(folder, version)
+        (folder / "installed").write_text(version)
+    except (RuntimeError, OSError, subprocess.TimeoutExpired) as error:
+        (folder / "failed").write_text(str(error))
+        print(f"{tool.__name__} could not be installed: {error}", file=sys.stderr)
+
+
+def need(name):
+    """The tool's folder. Without the tool the test is skipped with the reason, or fails under CI=true."""
+    import pytest
+
+    folder = TOOLS / name
+    if not (folder / "installed").exists():
+        reason = (folder / "failed").read_text() if (folder / "failed").exists() else "run scripts/test"
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{name} is not installed: {reason}")
+    return folder
+
+
+if __name__ == "__main__":
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(install, [tool for tool in WANTED if tool is not tiny_model or TINY_MODEL_MAKER.exists()]))

@@ -1,0 +1,64 @@
+"""The README's commands, from a fresh copy of the project and from an install outside it."""
+
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+
+import pytest
+from PIL import Image
+
+from support import tools
+from support.bob import Repository, read_independently
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    """A fresh clone, with pip limited to the wheels that `scripts/test` fetched."""
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    monkeypatch.setenv("PIP_FIND_LINKS", str(tools.need("wheels")))
+    monkeypatch.setenv("PIP_NO_COMPILE", "0")  # pip reads this as --no-compile.
+    copy = tmp_path / "a clone"
+    shutil.copytree(tools.ROOT, copy, ignore=shutil.ignore_patterns(".*", "__pycache__", "tests"))
+    return Repository.create(copy, {}).root
+
+
+def readme_command():
+    return shlex.split(re.search(r"^scripts/run .*", (tools.ROOT / "README.md").read_text(), re.MULTILINE)[0])
+
+
+def assert_builds_the_castle(bob):
+    bob.separate = True
+    built = bob(*readme_command()[1:])
+    blocks = read_independently(built.file(".schem"))
+    assert f"{len(blocks):,} blocks" in built.said
+    assert len(blocks) > 10_000
+    return built
+
+
+def test_the_readme_command_sets_itself_up_and_builds_the_pictured_castle(bob, project):
+    bob.program = project / readme_command()[0]
+    built = assert_builds_the_castle(bob)
+    pictured = re.search(r"!\[.*?\]\((.*?)\)", (project / "README.md").read_text())[1]
+    made, shown = (Image.open(path).convert("RGB") for path in (built.file(".png"), project / pictured))
+    differences = [abs(a - b) for a, b in zip(made.reduce(8).tobytes(), shown.reduce(8).tobytes(), strict=True)]
+    assert max(differences) < 16, "draw the README's picture again: docs/development.md has the command"
+    assert "Setting up" in built.err
+    assert "Setting up" not in bob("jobs").err
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_install_outside_the_checkout_does_the_same_job(source, bob, project, repo, tmp_path):
+    if source == "wheel":
+        subprocess.run([sys.executable, "-m", "build", "--outdir", tmp_path / "dist", project], check=True)
+    requirement = next((tmp_path / "dist").glob("*.whl")) if source == "wheel" else f"git+{project.as_uri()}"
+    subprocess.run([sys.executable, "-m", "venv", tmp_path / "env"], check=True)
+    subprocess.run([tmp_path / "env/bin/pip", "install", "--quiet", requirement], check=True)
+    shutil.rmtree(project)
+    bob.program = tmp_path / "env/bin/bob"
+    assert_builds_the_castle(bob)
+    sprint = bob("sprint", "run", "Add a note", "--agent", "command:cat > note")
+    assert "Add a note" in repo.git("show", f"{sprint['branch']}:note")
