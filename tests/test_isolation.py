@@ -18,6 +18,7 @@ def test_this_process_cannot_connect_to_another_host():
         sys.audit("socket.connect", None, ("model.invalid", 443))
 
 
+@pytest.mark.slow
 def test_a_child_process_reaches_no_host_but_the_loopback_address(bob, model, monkeypatch):
     bob.separate = True
     monkeypatch.setenv("BOB_BASE_URL", f"http://localhost:{model.server_port}/v1")

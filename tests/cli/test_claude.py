@@ -60,7 +60,12 @@ def test_a_request_goes_through_brief_plan_and_two_tasks_to_a_branch_whose_tests
     assert all(words in brief.said for words in (str(package.root), "Document shout()", "python -m pytest"))
     assert "inflection/__init__.py" in claude.prompt(2)
     for request in claude.requests:
-        assert {tool["name"] for tool in request["tools"]} == {"Read", "Grep", "Glob", "StructuredOutput"}
+        assert {tool["name"] for tool in request["tools"]} - {"DeferredToolPlaceholder"} == {
+            "Read",
+            "Grep",
+            "Glob",
+            "StructuredOutput",
+        }
 
     claude.script(
         append("inflection/__init__.py", SHOUT.replace("upper", "lower")),

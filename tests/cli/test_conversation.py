@@ -24,6 +24,7 @@ def materials(path):
     return Counter(name for name, _ in read_independently(path).values())
 
 
+@pytest.mark.slow
 def test_one_process_per_turn_through_questions_a_revision_and_approval(bob):
     bob.separate = True
     asked = bob.say(CASTLE)

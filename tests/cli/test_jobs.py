@@ -7,6 +7,8 @@ import pytest
 
 from support.bob import Repository, eventually
 
+pytestmark = pytest.mark.slow
+
 
 class Gate:
     """An agent that logs each call, and waits inside the task "slow" until it is let through."""

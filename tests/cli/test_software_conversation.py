@@ -6,6 +6,8 @@ import pytest
 
 from support.bob import Repository
 
+pytestmark = pytest.mark.slow
+
 AGENT = """
 import json, os, pathlib, sys
 
@@ -114,6 +116,7 @@ def test_a_registered_repository_is_found_by_name_or_picked_from_a_list(bob, age
     assert f"The repository {tmp_path / 'acme'}" in bob.say("add a banner to acme", "teal").said
     assert bob.say("cancel", "fix the login bug")["options"] == [str(tmp_path / "acme")]
     assert f"The repository {tmp_path / 'acme'}" in bob.say("1", "teal").said
+    assert f"A new folder, {tmp_path / 'fresh'}" in bob.say("do it in a new folder called fresh").said
 
 
 def test_a_request_in_another_repository_is_not_a_change_to_the_last_one(bob, repo, agent, tmp_path):

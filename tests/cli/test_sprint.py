@@ -1,6 +1,5 @@
 """`bob init`, `bob backlog` and `bob sprint run`, with real git and shell commands as agents."""
 
-import os
 import shutil
 
 import psutil
@@ -112,11 +111,11 @@ def test_a_sprint_ends_in_a_branch_and_leaves_a_dirty_checkout_untouched(bob, re
 
 
 def test_each_task_has_its_own_worktree_under_bobs_home_and_no_secret(bob, repo, monkeypatch):
-    monkeypatch.setenv("BOB_API_KEY", "secret")
+    monkeypatch.setenv("BOB_API_KEY", "hunter2")
     ran = sprint(bob, "one", "two", agent='command:(pwd; env) > "$BOB_TASK"')
     seen = [repo.git("show", f"{ran['branch']}:{name}") for name in ("one", "two")]
     assert len({text.splitlines()[0] for text in seen}) == 2
-    assert all(text.startswith(str(bob.home)) and "secret" not in text for text in seen)
+    assert all(text.startswith(str(bob.home)) and "hunter2" not in text for text in seen)
 
 
 @pytest.mark.parametrize("title", ["--amend", "$(touch pwned) `touch pwned`", '# it\'s "quoted" $goal'])
@@ -171,7 +170,7 @@ def test_checks_see_the_commit_and_not_the_agents_folder(bob, repo):
 def test_checks_import_the_copy_and_not_the_users_installed_checkout(bob, repo, monkeypatch):
     repo.commit({"pyproject.toml": "", "src/thing.py": "WORKS = True\n"})
     monkeypatch.setenv("PYTHONPATH", str(repo.root / "src"))
-    bob("init", "--check", "python -B -c 'import thing; assert thing.WORKS'")
+    bob("init", "--check", "python -B -c 'import thing; exit(not thing.WORKS)'")
     assert statuses(sprint(bob, "one", agent="command:echo WORKS = False > src/thing.py", code=1)) == ["failed"]
 
 
@@ -214,7 +213,7 @@ def test_a_repository_with_no_commits_and_no_identity_works(bob):
     repo = Repository(bob.folder)
     repo.git("init")
     assert repo.files(sprint(bob, "one")["branch"]) == {"one"}
-    assert os.listdir(repo.root) == [".git"]
+    assert [path.name for path in repo.root.iterdir()] == [".git"]
 
 
 @pytest.mark.parametrize("default", ["master", "trunk", "develop"])

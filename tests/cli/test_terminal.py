@@ -5,6 +5,8 @@ import pty
 import select
 import subprocess
 
+import pytest
+
 from support.bob import eventually
 
 
@@ -30,6 +32,7 @@ class Screen:
         os.write(self.keys, text.encode())
 
 
+@pytest.mark.slow
 def test_a_model_is_offered_and_remembered_and_a_tower_is_built(bob, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "dummy")
     screen = Screen(bob)

@@ -2,11 +2,12 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from importlib.metadata import entry_points
 
 from sqlalchemy.orm import Session
 
-from bobcrew.runtime.errors import BobError
+from bobcrew.runtime.errors import BobError, Busy
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs import records
 from bobcrew.runtime.jobs.context import Context
@@ -61,7 +62,9 @@ def carry(home: Home, job_id: str, show: Callable[[Progress], None]) -> tuple[re
     """Run a job in this process for as long as it can go, and return how it then stands."""
     from bobcrew.runtime.jobs import engine
 
-    engine.run_here(home, job_id, advance, show)
+    # If another process got there first, the job's status says so.
+    with suppress(Busy):
+        engine.run_here(home, job_id, advance, show)
     with home.store.read() as session:
         job = records.find(session, job_id)
         return job, records.status(session, job)

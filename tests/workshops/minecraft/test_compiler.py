@@ -9,6 +9,7 @@ from bobcrew.workshops.minecraft.blueprint import Blueprint
 from bobcrew.workshops.minecraft.compiler import compile_blueprint
 from bobcrew.workshops.minecraft.formats import sponge
 from bobcrew.workshops.minecraft.voxels import Grid
+from support.bob import read_independently
 
 
 def compiled(*steps):
@@ -70,3 +71,9 @@ def test_a_schematic_reads_back_and_a_changed_cell_is_noticed(cells):
     assert read.holds_the_same_as(grid)
     read.cells[0, 1, 2] ^= 2
     assert not read.holds_the_same_as(grid)
+
+
+def test_palette_indices_of_two_bytes_are_read_independently(tmp_path):
+    palette = tuple(Block(f"block_{number}") for number in range(300))
+    (tmp_path / "a.schem").write_bytes(sponge.write(Grid(palette, np.arange(300, dtype=np.uint16).reshape(1, 1, 300))))
+    assert read_independently(tmp_path / "a.schem") == {(x, 0, 0): (f"minecraft:block_{x}", {}) for x in range(300)}

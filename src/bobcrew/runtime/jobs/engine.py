@@ -9,12 +9,12 @@ import threading
 import time
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 
 from dbos import DBOS, DBOSPortableJSONSerializer, SetWorkflowID, WorkflowHandle
 
-from bobcrew.runtime import crashes, leases, progress
+from bobcrew.runtime import crashes, leases, processes, progress
 from bobcrew.runtime.errors import BobError, Busy
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs import records
@@ -24,6 +24,8 @@ from bobcrew.runtime.jobs.workers import WORKER_LEASE
 from bobcrew.runtime.store.database import StoreFailed
 
 WORKER_QUEUE = "jobs"
+_FOREGROUND = "foreground "
+"""Starts the name of one launch's queue, which ends with its owner's identity."""
 JOBS_PER_WORKER = 8
 REDISPATCH_SECONDS = 30.0
 """A queued workflow that has not taken its job up by then may have died with the worker that dequeued it."""
@@ -40,6 +42,8 @@ class _Launch:
     advance: Advance
     closing: threading.Event = field(default_factory=threading.Event)
     carrying: set[str] = field(default_factory=set)
+    own: Context | None = None
+    """The job of a foreground command."""
 
 
 _launches: list[_Launch] = []
@@ -48,22 +52,23 @@ _launches: list[_Launch] = []
 
 def run_here(home: Home, job_id: str, advance: Advance, show: Callable[[progress.Progress], None]) -> None:
     """Carry one job in this process until it ends or needs an answer. Ctrl-C leaves it ready to be resumed."""
-    queue = f"foreground-{job_id}"
+    launch, queue = _Launch(home, advance), f"{_FOREGROUND}{uuid.uuid4().hex} {processes.identity()}"
     seen = max((event.id for event in progress.since(home.store, job_id)), default=0)
-    with _launched(_Launch(home, advance), queue):
+    # The job is taken up ahead of the slow launch, so that other commands see it running at once.
+    with _taken_up(launch, job_id) as context, _launched(replace(launch, own=context), queue):
+        for left in DBOS.list_queues():
+            if left.name.startswith(_FOREGROUND) and not processes.may_live(left.name.split(" ", 2)[2]):
+                DBOS.delete_queue(left.name)
         DBOS.register_queue(queue, polling_interval_sec=0.05)
-        try:
-            handle, ended = _dispatch(home, job_id, queue), False
-            while not ended:
-                time.sleep(0.05)
-                ended = handle.get_status().status not in ("ENQUEUED", "PENDING")
-                for event in progress.since(home.store, job_id, seen):
-                    show(event)
-                    seen = event.id
-            if trouble := handle.get_result():
-                raise BobError(trouble)
-        finally:
-            DBOS.delete_queue(queue)
+        handle, ended = _dispatch(home, job_id, queue), False
+        while not ended:
+            time.sleep(0.05)
+            ended = handle.get_status().status not in ("ENQUEUED", "PENDING")
+            for event in progress.since(home.store, job_id, seen):
+                show(event)
+                seen = event.id
+        if trouble := handle.get_result():
+            raise BobError(trouble)
 
 
 def work(home: Home, advance: Advance) -> None:
@@ -95,7 +100,7 @@ def _due(home: Home) -> list[Job]:
 def _dispatch(home: Home, job_id: str, queue: str) -> WorkflowHandle[str]:
     with home.store.write() as session:
         job = records.find(session, job_id)
-        job.runs, job.dispatched = job.runs + 1, time.time()
+        job.runs, job.dispatched = job.runs + 1, time.time() if queue == WORKER_QUEUE else None
     with SetWorkflowID(f"{job.id}-{job.runs}"):
         return DBOS.enqueue_workflow(queue, _carry, job_id)
 
@@ -139,7 +144,7 @@ def _carry(job_id: str) -> str:
     launch, token = _launches[0], uuid.uuid4().hex
     launch.carrying.add(token)
     try:
-        with suppress(Busy), _taken_up(launch, job_id) as context:
+        with suppress(Busy), nullcontext(launch.own) if launch.own else _taken_up(launch, job_id) as context:
             while context.job.finished is None and not launch.closing.is_set():
                 if (trouble := _step(launch.advance, context)) is not None:
                     return trouble

@@ -134,7 +134,8 @@ def _explain(error: failure.AgentRunError, settings: Settings, address: str | No
     if isinstance(error, failure.ModelRateLimitError):
         when = f"in {error.retry_after:.0f} s" if error.retry_after else "later"
         return ModelFailed(f"{server} is limiting the rate of requests. Try again {when}.")
-    if isinstance(error, failure.ModelContextWindowExceededError):
+    # pydantic-ai does not know llama.cpp's name for this.
+    if isinstance(error, failure.ModelContextWindowExceededError) or "exceed_context_size_error" in str(error):
         return ModelFailed(f"{model} has too small a context for this request. Shorten it, or use a larger model.")
     if isinstance(error, failure.ModelHTTPError):
         # The server's words can quote the key that it was sent.

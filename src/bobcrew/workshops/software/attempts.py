@@ -76,7 +76,16 @@ class TaskRun:
             "task",
             title=self.task.title,
             details=self.task.details,
-            goal="\n\n".join(filter(None, (sprint.goal, sprint.background, "\n".join(f"- {item}" for item in limits)))),
+            goal="\n\n".join(
+                filter(
+                    None,
+                    (
+                        sprint.goal,
+                        sprint.request and f"In the words of the person who asked:\n{sprint.request}",
+                        "\n".join(f"- {item}" for item in limits),
+                    ),
+                )
+            ),
             checks="\n".join(f"    {check}" for check in sprint.site.config.checks) or "    (there are none)",
         )
 

@@ -38,8 +38,12 @@ class Site(BaseModel, frozen=True):
 class Sprint(BaseModel, frozen=True):
     site: Site
     goal: str
-    background: str = ""
+    request: str = ""
     """The user's own words, which every agent gets."""
+    asked_in: Path | None = None
+    """The repository that the user was in when they asked."""
+    follows: str | None = None
+    """The ended sprint that this one makes a change to."""
     tasks: tuple[PlannedTask, ...]
     from_backlog: bool = False
     """Whether the tasks' ids are the backlog's. Otherwise they join the backlog when the sprint starts."""

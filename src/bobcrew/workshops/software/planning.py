@@ -79,23 +79,25 @@ def questions_about(home: Home, site: Site, request: str) -> list[ProposedQuesti
     return proposed.questions if proposed else []
 
 
-def from_goal(home: Home, site: Site, request: str, *, earlier: str = "") -> Sprint:
-    """`earlier` tells of a plan to revise, or of finished work to build on."""
+def from_goal(home: Home, site: Site, request: str, *, earlier: str = "", headline: str = "") -> Sprint:
+    """`earlier` tells of a plan to revise, or of finished work to build on.
+
+    If no plan can be had, the request is one task, named by `headline` or else by its own first line.
+    """
     proposal = _consult(home, site, "plan", Proposal, request=request, earlier=earlier, most=MAX_TASKS)
     if proposal is None:
-        title = request.strip().splitlines()[0][:200]
+        title = (headline or request).strip().splitlines()[0][:200]
         note = "The agent gave no plan, so the whole request is one task"
         log.info("%s.", note)
-        details = "" if title == request.strip() else request
         return Sprint(
-            site=site, goal=title, tasks=(PlannedTask(id="1", title=title, details=details),), constraints=(note,)
+            site=site, goal=title, request=request, tasks=(PlannedTask(id="1", title=title),), constraints=(note,)
         )
     if site.new:
         site = site.model_copy(update={"config": Config(checks=tuple(proposal.checks))})
     return Sprint(
         site=site,
         goal=proposal.goal,
-        background=f"The request, in the person's words:\n{request}",
+        request=request,
         tasks=tuple(
             PlannedTask(id=str(number), title=task.title, details=task.details, after=tuple(map(str, task.after)))
             for number, task in enumerate(proposal.tasks, start=1)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
-from bobcrew.workshops.protocol import Question, Request
+from bobcrew.workshops.protocol import Declined, Question, Request
 from bobcrew.workshops.software import repository
 from bobcrew.workshops.software.repository import Repository
 
@@ -58,12 +58,12 @@ _FILLER = frozenset(
 )
 
 
-def named_in(text: str, known: Sequence[Repository]) -> list[Repository]:
+def named_in(text: str, known: Sequence[Repository], prepositions: str = "in|to|for") -> list[Repository]:
     """The registered repositories that `text` names as a place, as in "in acme" or "the acme repo"."""
 
     def is_named(name: str) -> bool:
         word = rf"{re.escape(name)}(?![\w-]|\.\w|/)"
-        return bool(re.search(rf"\b(?:in|to|for) {word}|(?<![\w-]){word} (?:repo|project)", text, re.IGNORECASE))
+        return bool(re.search(rf"\b(?:{prepositions}) {word}|(?<![\w-]){word} (?:repo|project)", text, re.IGNORECASE))
 
     return [candidate for candidate in known if is_named(candidate.root.name)]
 
@@ -93,6 +93,17 @@ def locate(request: Request, known: Sequence[Repository]) -> Path | Question:
     text = f"{trouble}Where should the code go? Give a repository, or a name for a new folder.{listed}"
     # Beside a repository that the user may have meant, a new folder is no safe guess.
     return Question(key=WHERE, text=text, options=options, default=None if current else str(fresh), bot="coder")
+
+
+def moved_by(change: str, root: Path, known: Sequence[Repository]) -> Path:
+    """Where work that was planned for `root` goes after a change such as "do it in acme instead"."""
+    if new := _IN_NEW_PROJECT.search(change):
+        found = _checked(root.parent / new[1]) if new[1] else _unused_folder(root.parent, f"{root.name} new")
+        if isinstance(found, str):
+            raise Declined(found)
+        return found
+    named = named_in(change, known, prepositions="in")
+    return named[0].root if len(named) == 1 else root
 
 
 def _from_answer(answer: str, start: Path, fresh: Path, known: Sequence[Repository]) -> Path | str:

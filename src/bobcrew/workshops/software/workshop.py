@@ -54,16 +54,17 @@ class SoftwareWorkshop:
     def propose(self, request: Request, previous: Plan | None, change: str | None) -> Plan:
         from bobcrew.workshops.software import planning
 
-        if previous is None or change is None:
-            place = whereabouts.locate(request, self._known())
-            if isinstance(place, Question):
-                raise Declined("I do not know which repository this is for.")
-            return as_plan(planning.from_goal(self._home, self._site(place), _in_words(request)))
-        sprint = Sprint.model_validate(previous.body)
-        site, earlier = self._revised_site(sprint, request, change)
-        asked = sprint.background.partition("\n")[2] or sprint.tasks[0].details or sprint.goal
-        words = f"{asked}\n\nThen they asked for this change: {change}"
-        return as_plan(planning.from_goal(self._home, site, words, earlier=earlier))
+        current = repository.around(request.folder) if request.folder else None
+        here, before = current.root if current else None, Sprint.model_validate(previous.body) if previous else None
+        if before and change and here in (None, before.site.root, before.asked_in):
+            return as_plan(self._revised(before, request.delivered, change))
+        # Said in an unrelated repository, a change is a request of its own, for that repository.
+        request = Request(text=change, folder=request.folder) if change else request
+        place = whereabouts.locate(request, self._known())
+        if isinstance(place, Question):
+            raise Declined("I do not know which repository this is for.")
+        sprint = planning.from_goal(self._home, self._site(place), _in_words(request))
+        return as_plan(sprint.model_copy(update={"asked_in": here}))
 
     def run(self, plan: Plan, context: Context) -> Result | None:
         from bobcrew.workshops.software.sprint import SprintRun
@@ -79,24 +80,29 @@ class SoftwareWorkshop:
                 records.refuse_if_taken(session, repository.Repository(root).key)
         return site
 
-    def _revised_site(self, sprint: Sprint, request: Request, change: str) -> tuple[Site, str]:
-        """Where the changed plan starts from, and what its planner must know of the plan before."""
-        moved = whereabouts.locate(
-            Request(text=change, folder=sprint.site.root if not sprint.site.new else None), self._known()
+    def _revised(self, before: Sprint, delivered: Result | None, change: str) -> Sprint:
+        from bobcrew.workshops.software import planning
+
+        site = self._site(whereabouts.moved_by(change, before.site.root, self._known()))
+        ended = delivered.facts if delivered and delivered.facts.get("repository") == str(site.root) else {}
+        told = []
+        if ended:
+            tasks = "\n".join(f"- {t['title']}: {t['status']}. {t['reason'] or ''}".strip() for t in ended["tasks"])
+            told.append(
+                f"A sprint has ended, and its done tasks are in the repository. Plan only what remains:\n{tasks}"
+            )
+            # A change builds on that sprint's branch, with any commits that the user has added to it.
+            branch = ended["branch"] or before.site.base_name
+            if head := commit_of(site.root, f"refs/heads/{branch}"):
+                site = site.model_copy(update={"base_name": branch, "base": head})
+        if before.follows == ended.get("id"):
+            tasks = "\n".join(f"- {task.title}: {task.details}" for task in before.tasks)
+            told.append(f"Your last plan has not been started. Give all of it again, with the change made:\n{tasks}")
+        words = f"{before.request}\n\nThen they asked for this change: {change}"
+        sprint = planning.from_goal(
+            self._home, site, words, earlier="\n\n".join(told), headline=change if ended else ""
         )
-        elsewhere = isinstance(moved, Path) and moved != sprint.site.root
-        site = self._site(moved if isinstance(moved, Path) else sprint.site.root)
-        facts = request.delivered.facts if request.delivered and not elsewhere else {}
-        tasks = "\n".join(f"- {task.title}: {task.details}" for task in sprint.tasks)
-        earlier = f"Your last plan has not been started. Give the whole plan again, with the change made:\n{tasks}"
-        if facts.get("tasks") and facts["commit"] != sprint.site.base:
-            ended = "\n".join(f"- {t['title']}: {t['status']}. {t['reason'] or ''}".strip() for t in facts["tasks"])
-            earlier = f"A sprint has ended, and its done tasks are in the repository. Plan only what remains:\n{ended}"
-        # A change builds on the last sprint's branch, with any commits that the user has added to it.
-        branch = facts.get("branch") or (sprint.site.base_name if facts else None)
-        if branch and (head := commit_of(site.root, f"refs/heads/{branch}")):
-            site = site.model_copy(update={"base_name": branch, "base": head})
-        return site, earlier
+        return sprint.model_copy(update={"asked_in": before.asked_in, "follows": ended.get("id")})
 
     def _known(self) -> list[repository.Repository]:
         with self._home.store.read() as session:

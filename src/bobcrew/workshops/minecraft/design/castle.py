@@ -67,7 +67,7 @@ def _curtain(sketch: Sketch, walls: Plot, level: int) -> None:
     sketch.fill(walls.inset(-1), 1, "$trim_stairs", hollow=True)
     parts.battlements(sketch, walls, level)
     for face in sketch.faces(walls):
-        piers = face.spaced(6, margin=2)
+        piers = face.spaced(max(6, face.last // 10), margin=2)
         for pier in piers:
             face.box(pier, (1, level - 1), 1, "$wall")
             face.box(pier, (1, 2), 2, "$base")
@@ -92,7 +92,7 @@ def _tower_places(walk: Plot, count: int) -> list[tuple[int, int, bool]]:
 
 def _tower(sketch: Sketch, plot: Plot, walk: Plot, level: int, top: int) -> None:
     deck = deck_height(plot, top, least=level + 5)
-    storeys = max(1, (deck - level) // 6)
+    storeys = min(4, max(1, (deck - level) // 6))
     round_tower(sketch, plot, top, deck, [0, *(level + round((deck - level) * n / storeys) for n in range(storeys))])
     for face in sketch.faces(plot):
         (x, _, z), (dx, dz) = face.point(face.middle[0], 0), STEP[face.side]

@@ -20,7 +20,7 @@ def keep(sketch: Sketch, plot: Plot, wall_level: int, top: int) -> None:
 
 
 def _great_hall(sketch: Sketch, plot: Plot, deck: int) -> None:
-    storeys = max(2, deck // 8)
+    storeys = min(3, max(2, deck // 8))
     levels = [round(deck * storey / storeys) for storey in range(storeys + 1)]
     sketch.fill(plot, (0, 2), "$base", hollow=True)
     sketch.fill(plot, (3, deck), "$wall", hollow=True)
@@ -34,7 +34,7 @@ def _great_hall(sketch: Sketch, plot: Plot, deck: int) -> None:
             (plot.east - 4, plot.east - 1), floor + 1, plot.north + 1, "bookshelf" if floor else "barrel[facing=up]"
         )
     for face in sketch.faces(plot):
-        piers = face.spaced(4)
+        piers = face.spaced(max(4, face.last // 6))
         for pier in piers:
             face.box(pier, (1, deck - 1), 1, "$wall")
         for left, right in pairwise(piers):
@@ -57,16 +57,17 @@ def _great_hall(sketch: Sketch, plot: Plot, deck: int) -> None:
 def _upper_hall(sketch: Sketch, plot: Plot, deck: int, eaves: int, rise: int) -> None:
     sketch.fill(plot, (deck + 1, eaves), "$upper", hollow=True)
     sketch.fill(plot, eaves, "$planks")
+    rows = max(5, (eaves - deck - 2) // 2)
     parts.gabled_roof(sketch, plot, eaves, rise, "$trim_stairs")
     for face in sketch.faces(plot):
-        posts = face.spaced(4)
+        posts = face.spaced(max(4, face.last // 5))
         face.box((0, face.last), eaves, 0, f"$log[axis={face.axis}]")
         for post in posts:
             face.box(post, (deck + 1, eaves), 0, "$log")
         for left, right in pairwise(posts):
             margin = min(2, (right - left) // 2)
-            for sill in range(deck + 3, eaves - 2, 5):
-                parts.window(face, (left + margin, right - margin), (sill, min(sill + 1, eaves - 2)))
+            for sill in range(deck + 3, eaves - 2, rows):
+                parts.window(face, (left + margin, right - margin), (sill, min(sill + rows - 4, eaves - 2)))
     sketch.face(plot, "east").door(1, deck + 1)
     sketch.bed(plot.west + 1, deck + 1, plot.south - 2, "south")
     sketch.set(plot.x, eaves - 1, plot.z, "lantern[hanging=true]")
