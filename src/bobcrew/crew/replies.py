@@ -22,31 +22,47 @@ class Meaning(StrEnum):
 MAX_PLAIN_WORDS = 30
 """A longer reply is never a plain yes, no or stop."""
 
-_IT = r"(?:it|this|that|the (?:whole )?(?:thing|project|plan|brief|build|job|sprint|idea|request)|everything|it all)"
-_GOOD = r"(?:good|great|fine|perfect|right|correct|excellent|awesome|amazing|lovely|nice|brilliant|wonderful|fantastic)"
+_IT = (
+    r"(?:it|this|that|this one|everything|it all|all of (?:it|this|that)|"
+    r"(?:the|this|that|my) (?:whole |entire )?(?:thing|project|plan|brief|build|job|sprint|idea|request|work))"
+)
+_GOOD = (
+    r"(?:(?:very|really|so|all|absolutely|just) )?(?:good|great|fine|perfect|right|correct|excellent|awesome|amazing|"
+    r"lovely|nice|brilliant|wonderful|fantastic|beautiful|solid|spot on|cool|ok|okay)"
+)
 _POLITE = (
-    r"please|pls|plz|thanks|thank you|thx|ty|cheers|bob|team|then|now|and|so|just|oh|well|actually|really|very much|"
-    r"a lot|sorry|lets|go ahead and|you can"
+    r"please|pls|plz|thanks|thank you|thx|ty|cheers|bob|team|crew|guys|mate|then|now|and|so|just|oh|ah|well|actually|"
+    r"really|very much|so much|a lot|sorry|lets|let us|go ahead and|you (?:can|may)|right away|wow"
 )
 _YES = (
-    rf"y|yes+|yeah?|yep|yup|yay|aye|sure|sure thing|ok|okay|kk?|alright|all right|absolutely|definitely|certainly|"
-    rf"of course|approved?|accept(?:ed)?|agreed?|confirm(?:ed)?|lgtm|sgtm|go|go ahead|go for it|go on|proceed|start|"
-    rf"begin|get (?:started|going|building)|start building|(?:do|build|ship|run|start|make|approve|accept) {_IT}|"
-    rf"make it (?:so|happen)|(?:i|we) (?:approve|accept|agree)(?: {_IT})?|(?:i )?(?:love|like) it|{_GOOD}|cool|"
-    rf"(?:{_IT} |all )?(?:looks?|sounds?|seems|is) {_GOOD}(?: to me)?|(?:thats|its|all) {_GOOD}(?: (?:by|with) me)?|"
-    rf"(?:{_IT} )?works(?: for me)?|(?:good|ready) to go|green light|sounds like a plan|exactly|as is|"
-    rf"no changes(?: needed)?|👍|👌|✅"
+    rf"y|yes+|yeah?|yep|yup|yay|aye|sure|sure thing|for sure|kk?|alright|all right|absolutely|definitely|certainly|"
+    rf"of course|by all means|indeed|affirmative|approved?|accept(?:ed)?|agreed?|deal|confirm(?:ed)?|lgtm|sgtm|"
+    rf"go|go for it|go on|(?:go ahead|proceed|move forward)(?: with {_IT}| as planned)?|start|begin|please do|"
+    rf"get (?:started|going|building|to work|on with it)|(?:start|begin) (?:building|work|working)|build away|"
+    rf"(?:do|build|ship|run|start|make|approve|accept|go with) {_IT}|make it (?:so|happen)|full speed ahead|"
+    rf"(?:i|we) (?:approve|accept|agree|confirm|love|like)(?: {_IT})?|(?:love|like) {_IT}|"
+    rf"{_GOOD}(?: job| work| plan)?|"
+    rf"(?:{_IT} |all )?(?:looks?|sounds?|seems|is) {_GOOD}(?: to me)?|(?:thats|its) {_GOOD}(?: (?:by|with) me)?|"
+    rf"(?:{_IT} )?works(?: for me)?|(?:were |im )?(?:good|ready) to go|all set|sounds like a plan|exactly|as (?:it )?is|"
+    rf"(?:you have (?:my|the) )?(?:green light|approval|go ahead)|(?:im|i am|were) happy(?: with {_IT})?|"
+    rf"(?:thats |this is )?(?:exactly |just )?what i (?:want|wanted|need|needed|had in mind|asked for)|"
+    rf"no (?:changes|objections|notes)(?: needed| from me)?|nothing to (?:change|add)|👍|👌|✅|🚀|🎉"
 )
 _NO = (
-    rf"n|no+|nope|nah|no way|(?:{_IT} is |thats |its )?(?:not (?:ok|okay|{_GOOD}|quite|yet|really|approved|it|"
+    rf"n|no+|nope|nah|no way|(?:{_IT} is |thats |its )?(?:not (?:{_GOOD}|quite|quite right|yet|really|approved|it|"
     rf"like that|what i (?:want|wanted|meant|asked for))|wrong)|"
-    rf"i (?:dont|do not) (?:like|approve|agree|accept)(?: {_IT})?|"
+    rf"i (?:dont|do not) (?:like|approve|agree|accept)(?: {_IT})?|(?:i )?hate {_IT}|"
     rf"(?:dont|do not) (?:start|build|do|proceed|go ahead)(?: {_IT})?(?: yet)?|reject(?:ed)?|i dont think so|👎"
 )
 _STOP = (
-    rf"(?:cancel|stop|abort|abandon|quit|forget(?: about)?|drop|scrap|ditch|kill)(?: {_IT})?|never ?mind|nvm|"
-    rf"call {_IT} off|dont bother|i give up|i (?:dont|do not|no longer) (?:want|need) {_IT}(?: any ?more| after all)|"
-    rf"i no longer (?:want|need) {_IT}|not (?:do|build) {_IT}|i want to (?:cancel|stop)"
+    rf"(?:(?:i want to|id like to|ive decided to|we should) )?(?:(?:cancel|stop|abort|abandon|quit|forget(?: about)?|"
+    rf"scrap|ditch|discard)(?: {_IT})?|(?:drop|kill|bin|shelve|stop working on) {_IT}|call {_IT} off|"
+    rf"shut {_IT} down|pull the plug)|never ?mind|nvm|dont bother|i give up|"
+    rf"(?:i|we) (?:dont|do not) (?:want|need) {_IT} (?:any ?more|after all)|(?:i|we) no longer (?:want|need) {_IT}"
+)
+_SECOND_THOUGHTS = (
+    rf"ok|okay|(?:i |ive |i have )?changed my mind|on second thoughts?|you know what|anyway|after all|altogether|"
+    rf"entirely|completely|(?:i|we) (?:dont|do not) (?:want|need) {_IT}"
 )
 _DOUBT = (
     r"h+m+|u+[hm]+|e+r+m*|huh|eh|meh|maybe|perhaps|what|wait|hold on|hang on|idk|dunno|(?:im |i am )?not sure|"
@@ -76,7 +92,7 @@ def read_reply(text: str) -> Meaning:
         return Meaning.UNCLEAR
     if not asking and _made_of(words, _YES):
         return Meaning.APPROVE
-    if not asking and _made_of(words, _STOP, also=f"{_NO}|ok|okay|i changed my mind|i have changed my mind"):
+    if not asking and _made_of(words, _STOP, also=f"{_NO}|{_SECOND_THOUGHTS}"):
         return Meaning.CANCEL
     if _made_of(words, _NO):
         return Meaning.REJECT

@@ -1,6 +1,7 @@
 """Turns a goal, or the backlog, into a sprint. A model or an agent proposes the tasks; this code accepts or refuses."""
 
 import logging
+import shutil
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Self, TypeVar
@@ -24,6 +25,7 @@ MAX_TASKS = 12
 MAX_QUESTIONS = 3
 LISTED_FILES = 150
 README_CHARACTERS = 2000
+_RUNTIMES = ("python3", "python", "node", "go", "cargo", "java", "make")
 
 Line = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300, pattern=r"^[^\x00]*$")]
 
@@ -155,7 +157,10 @@ def _consult(home: Home, site: Site, template: str, shape: type[T], **values: ob
 
 def _overview(site: Site) -> str:
     if site.base is None:
-        return f"A new project, named {site.root.name}. It has no files yet."
+        installed = ", ".join(filter(shutil.which, _RUNTIMES)) or "only the shell"
+        return (
+            f"A new project. Its root is the folder {site.root.name}, which has no files yet.\nInstalled: {installed}"
+        )
     names = git(site.root, "ls-tree", "-r", "--name-only", "-z", site.base).split("\0")[:-1]
     listed = sorted(sorted(names, key=lambda name: name.count("/"))[:LISTED_FILES])
     parts = [
