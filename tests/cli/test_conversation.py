@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 from PIL import Image
 
-from bobcrew.crew import rooms
+from bobcrew.crew import rooms, turns
 from support.bob import read_independently
 
 CASTLE = "build a Minecraft castle with four towers"
@@ -90,9 +90,9 @@ def test_a_change_in_review_is_briefed_built_and_leaves_the_first_file(bob):
     assert "minecraft:bricks" not in materials(first)
 
 
-@pytest.mark.parametrize("turns", [[CASTLE], [HOUSE], [HOUSE, "no"], [HOUSE, "yes"]])
-def test_cancel_works_in_every_waiting_phase(bob, turns):
-    assert bob.say(*turns, "cancel")["phase"] == "idle"
+@pytest.mark.parametrize("said", [[CASTLE], [HOUSE], [HOUSE, "no"], [HOUSE, "yes"]])
+def test_cancel_works_in_every_waiting_phase(bob, said):
+    assert bob.say(*said, "cancel")["phase"] == "idle"
 
 
 def test_reset_cancels_only_its_own_room(bob):
@@ -121,14 +121,30 @@ def test_an_unknown_structure_is_never_swapped_for_a_known_one(bob):
 
 def test_an_impossible_size_is_declined_with_the_limit_and_can_be_corrected(bob):
     assert "41 to 128 blocks wide, not 5000" in bob.say("build a Minecraft castle 5000 blocks wide").said
-    assert "Estimate: 45 wide" in bob.say("45 blocks wide", "just build it").said
+    assert "Estimate: 45 wide" in bob.say("ok, forty-five", "just build it").said
 
 
-def test_an_unreadable_answer_is_asked_again_once(bob):
-    assert 'could not use "banana"' in bob.say(CASTLE, "banana").said
+def test_an_unreadable_answer_is_asked_again(bob):
+    assert 'could not use "banana"' in bob.say(CASTLE, "hello", "banana").said
     brief = bob.say("60", "oak")
     assert "60 wide" in brief.said
     assert "banana" not in brief.said
+
+
+def test_a_change_after_accepting_reopens_the_build(bob):
+    assert "house in blue" in bob.say(HOUSE, "yes", "thanks", "make it blue").said
+
+
+def test_a_declined_change_is_not_a_success_for_a_script(bob):
+    bob("--yes", HOUSE)
+    assert "bus stop" in bob("--yes", "add a bus stop", code=3).said
+
+
+def test_a_message_given_up_on_is_not_acted_on_later(bob, home, monkeypatch):
+    monkeypatch.setattr(turns, "ROOM_WAIT_SECONDS", 0)
+    with turns.turn(home, "general"):
+        bob("--yes", HOUSE, code=3)
+    assert bob.say("hello")["phase"] == "idle"
 
 
 def test_a_new_request_with_yes_never_approves_the_waiting_brief(bob):

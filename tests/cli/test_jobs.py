@@ -1,5 +1,6 @@
 """Jobs through kills, cancellations, questions and workers."""
 
+import shutil
 import signal
 
 import psutil
@@ -80,6 +81,18 @@ def test_cancelling_ends_the_agent_and_keeps_all_work(bob, repo, gate, killed_fi
     assert [task["status"] for task in cancelled["tasks"]] == ["done", "blocked", "blocked"]
     assert repo.files(cancelled["branch"]) == {"README.md", "first"}
     assert "slow" in repo.files(cancelled["tasks"][1]["saved"])
+
+
+def test_a_sprint_resumes_after_its_worktrees_were_deleted(bob, repo, gate):
+    running = bob.start("sprint", "run")
+    gate.reached()
+    running.terminate()
+    running.wait()
+    shutil.rmtree(bob.home / "worktrees")
+    gate.open()
+    resumed = bob("jobs", "resume", job_id(bob))
+    assert repo.files(resumed["branch"]) == {"README.md", "first", "slow", "last"}
+    assert resumed["unpriced_calls"] == len(gate.calls) == 4
 
 
 def test_a_room_can_continue_its_interrupted_job(bob, gate):

@@ -1,5 +1,6 @@
 """Models, at the wire."""
 
+import json
 import socket
 import subprocess
 import urllib.request
@@ -138,11 +139,19 @@ def test_nonsense_gets_one_correction_and_then_a_clear_message(bob, repo, model,
     assert bob.jobs() == []
 
 
+def test_a_model_that_rambles_is_cut_off(bob, repo, model):
+    at_the_limit = "la\n" * 1333 + "!"
+    model.script(at_the_limit, PLAN, at_the_limit + "!")
+    bob("sprint", "run", "a goal", "--agent", "command:touch a")
+    assert "no usable answer" in bob("sprint", "run", "a goal", "--agent", "command:touch a", code=1)["error"]
+
+
 @pytest.mark.slow
+@pytest.mark.timeout(900)
 @pytest.mark.skipif(not tools.TINY_MODEL_MAKER.exists(), reason="the script that makes the tiny model is not here")
 def test_a_real_llama_server_answers_and_its_nonsense_is_a_clear_message(bob, repo, monkeypatch, tmp_path):
     port, program = free_port(), tools.need("llama") / "env/bin/llama-server"
-    command = [program, "-m", tools.need("tiny_model") / "tiny.gguf", "--jinja", "-c", "2048", "-t", "1", "--seed", "1"]
+    command = [program, "-m", tools.need("tiny_model") / "tiny.gguf", "--jinja", "-c", "1024", "-t", "1", "--seed", "1"]
     with (tmp_path / "llama.log").open("w") as log:
         bob.started.append(
             subprocess.Popen([*command, "--host", "127.0.0.1", "--port", str(port)], stdout=log, stderr=log)
@@ -169,3 +178,21 @@ def test_a_real_llama_server_answers_and_its_nonsense_is_a_clear_message(bob, re
     assert bob.jobs() == []
     overflowing = bob("say", "Say this again: " + "7 x " * 4000, "--room", "other", code=1)
     assert "too small a context" in overflowing["error"]
+
+
+@pytest.mark.parametrize(
+    ("example", "message"),
+    [
+        ("package", "Add a command-line tool so I can pluralize or camelize words from the shell"),
+        ("website", "build a website for my bakery in a new folder called bakery"),
+    ],
+)
+def test_model_written_answers_become_a_brief(bob, repo, model, monkeypatch, example, message):
+    """The fixtures are model-written answers to Bob's own requests, not recordings of a live server."""
+    monkeypatch.setenv("BOB_AGENT", "command:true")
+    folder = tools.ROOT / "tests/fixtures/model_written"
+    questions, plan = (json.loads((folder / f"{example}-{part}.json").read_text()) for part in ("questions", "plan"))
+    model.script(Call(questions), Call(plan))
+    brief = bob.say(message, *["you choose"] * len(questions["questions"]))
+    assert brief["phase"] == "approval"
+    assert all(words in brief.said for words in (plan["goal"], plan["tasks"][0]["title"], *plan.get("checks", ())))

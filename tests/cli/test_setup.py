@@ -97,7 +97,20 @@ def test_a_home_from_a_newer_release_is_refused(bob):
 
 def test_doctor_passes_with_nothing_set_and_says_what_is_absent(bob):
     checks = {check["name"]: check["status"] for check in bob("doctor")["checks"]}
-    assert checks == {"home": "ok", "model": "note", "git": "ok", "agent": "note", "jobs": "ok"}
+    assert checks == {"home": "ok", "variables": "ok", "model": "note", "git": "ok", "agent": "note", "jobs": "ok"}
+
+
+def test_doctor_names_a_misspelt_variable(bob, monkeypatch):
+    monkeypatch.setenv("BOB_MODLE", "none")
+    assert "does not read BOB_MODLE" in bob.text("doctor").out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "advice"),
+    [("jbos list", "`bob jobs`"), ("help", "`bob --help`"), ("status", "bob say"), ("mc build a big house", "quotes")],
+)
+def test_a_mistyped_command_is_not_taken_for_a_message(bob, arguments, advice):
+    assert advice in bob(*arguments.split(), code=2)["error"]
 
 
 def test_doctor_tries_the_model(bob, model, monkeypatch):

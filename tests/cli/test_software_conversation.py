@@ -81,6 +81,30 @@ def test_a_failed_sprint_is_exit_1_and_can_be_tried_again(bob, repo, agent):
     agent.plans("good")
     bob.say("try again", "yes")
     assert repo.files(branch(bob)) == {"README.md", "one", "good"}
+    assert [task["title"] for task in bob("backlog")["tasks"]] == ["one", "good"]
+
+
+def test_yes_never_approves_an_older_request_that_its_message_joins(bob, repo, agent):
+    bob.say("delete the legacy module", "teal", "no")
+    assert bob("--yes", "add a footer", code=3)["phase"] == "approval"
+    assert bob.jobs() == []
+
+
+def test_a_castle_in_review_takes_its_own_changes_but_not_software_requests(bob, repo, agent):
+    bob("--yes", "build a small Minecraft castle")
+    assert "a moat" in bob("--yes", "add a moat").said
+    assert "1 of 1 task done" in bob("--yes", "fix the login bug in auth.py").said
+
+
+@pytest.mark.parametrize("text", ["bump version to 2.0", "I need dark mode", "the login button is broken"])
+def test_in_a_repository_a_need_or_a_fault_is_a_request(bob, repo, agent, text):
+    assert "Which colour?" in bob.say(text).said
+
+
+def test_a_question_can_be_answered_from_another_folder(bob, repo, agent, tmp_path):
+    bob.say("add a banner")
+    bob.folder = tmp_path / "desk"
+    assert str(repo.root) in bob.say("teal").said
 
 
 def test_a_new_folder_is_made_only_after_the_yes(bob, agent):
@@ -117,6 +141,8 @@ def test_a_registered_repository_is_found_by_name_or_picked_from_a_list(bob, age
     assert bob.say("cancel", "fix the login bug")["options"] == [str(tmp_path / "acme")]
     assert f"The repository {tmp_path / 'acme'}" in bob.say("1", "teal").said
     assert f"A new folder, {tmp_path / 'fresh'}" in bob.say("do it in a new folder called fresh").said
+    assert f"A new folder, {tmp_path / 'My Notes'}," in bob.say("call the folder My Notes instead").said
+    assert f"The repository {tmp_path / 'acme'}" in bob.say("no, I meant acme").said
 
 
 def test_a_request_in_another_repository_is_not_a_change_to_the_last_one(bob, repo, agent, tmp_path):

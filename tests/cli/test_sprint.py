@@ -1,6 +1,7 @@
 """`bob init`, `bob backlog` and `bob sprint run`, with real git and shell commands as agents."""
 
 import shutil
+from pathlib import Path
 
 import psutil
 import pytest
@@ -184,6 +185,66 @@ def test_an_agents_own_commits_and_branch_become_one_commit_of_bobs(bob, repo):
     branch = sprint(bob, "one", agent=agent)["branch"]
     assert repo.git("log", "--format=%s", f"main..{branch}") == "one"
     assert repo.files(branch) == {"README.md", "a", "b"}
+
+
+def test_an_agents_git_commands_cannot_reach_the_users_stash_branches_or_config(bob, repo):
+    (repo.root / "README.md").write_text("private")
+    repo.git("stash")
+    repo.git("switch", "--create", "feature")
+    before = repo.checkout_state(), repo.git("rev-parse", "main", "stash")
+    agent = "command:git stash pop; git config a.b c; git checkout -B main; touch a; git add a; git commit -m a"
+    branch = sprint(bob, "one", agent=agent)["branch"]
+    assert (repo.checkout_state(), repo.git("rev-parse", "main", "stash")) == before
+    assert repo.git("diff", "--name-only", "main", branch) == "a"
+
+
+def test_a_shallow_clone_with_a_branch_called_bob_and_its_own_excludes_works(bob, repo, tmp_path):
+    repo.commit({"second": ""})
+    repo.git("clone", "--depth=1", f"file://{repo.root}", str(tmp_path / "shallow"))
+    shallow = Repository(tmp_path / "shallow")
+    shallow.git("branch", "bob")
+    (shallow.root / ".git/info/exclude").write_text("junk\n")
+    bob.folder = shallow.root
+    bob("init", "--check", "test -f second")
+    assert shallow.files(sprint(bob, "one", agent="command:touch one junk")["branch"]) == {"README.md", "second", "one"}
+
+
+def test_what_set_up_writes_is_not_the_agents_work(bob, repo):
+    repo.commit({".bob/config.toml": 'setup = "touch some.lock"'})
+    assert "changed nothing" in sprint(bob, "one", agent="command:true", code=1)["error"]
+
+
+def test_a_nested_repository_is_refused_and_its_files_are_kept(bob, repo):
+    commit = "git -c user.name=a -c user.email=a commit -m a"
+    agent = f"command:git init lib; cd lib; touch a; git add a; {commit}; git -C .. add ."
+    task = sprint(bob, "one", agent=agent, code=1)["tasks"][0]
+    assert "repository of its own" in task["reason"]
+    assert Path(task["saved"], "lib/a").exists()
+
+
+def test_a_key_that_a_check_prints_is_not_shown_or_passed_on(bob, repo, monkeypatch):
+    monkeypatch.setenv("SERVICE_API_KEY", "hunter2-hunter2")
+    bob("init", "--check", 'test ! -f one || { echo "key $SERVICE_API_KEY"; false; }')
+    ran = sprint(bob, "one", code=1)
+    assert "key ***" in ran["error"]
+    assert "key ***" in repo.git("show", f"{ran['tasks'][0]['saved']}:one")
+
+
+@pytest.mark.parametrize(("squashed", "code"), [(True, 0), (False, 3)])
+def test_a_deleted_branch_counts_as_merged_only_if_its_work_is_in(bob, repo, squashed, code):
+    branch = sprint(bob, "one")["branch"]
+    if squashed:
+        repo.git("merge", "--squash", branch)
+        repo.commit({})
+    repo.git("branch", "-D", branch)
+    bob("backlog", "add", "two", "--after", "t1")
+    assert ("is not in main" in sprint(bob, code=code).out) != squashed
+
+
+def test_a_goal_that_is_run_again_replaces_its_failed_tasks(bob, repo):
+    bob("sprint", "run", "a goal", "--agent", "command:true", code=1)
+    bob("sprint", "run", "a goal", "--agent", "command:touch a")
+    assert [task["status"] for task in bob("backlog")["tasks"]] == ["done"]
 
 
 def test_a_commit_hook_is_obeyed(bob, repo):

@@ -29,6 +29,13 @@ def test_a_yes_to_an_earlier_brief_does_not_approve_this_one():
     assert not hearing.hear(state, "yes", seen_plan=plan(1).hash).approved
 
 
+def test_a_word_that_the_question_offers_is_an_answer():
+    asking = Flow(phase=Phase.DISCOVERY, queue=(Question(key="q", text="Skip, abort or cancel?", default="abort"),))
+    for word in ("skip", "abort"):
+        assert hearing.hear(asking, word, seen_plan=None).flow.request.answers_to("q") == [word]
+    assert hearing.hear(asking, "cancel", seen_plan=None).flow.phase is Phase.IDLE
+
+
 def test_discovery_ends_even_if_the_workshop_never_stops_asking():
     state, asked = Flow(phase=Phase.DISCOVERY), 0
     while state.phase is Phase.DISCOVERY:

@@ -11,7 +11,8 @@ REPLIES = {
     "ok, and add a test|can you make it red?|yes tomorrow|go easy on the towers|do it in Python",
     "reject": "no|not ok|Nope.|that's not right|don't do it|I don't approve|not yet|no thanks",
     "cancel": "cancel|Stop!|never mind|no, forget it|please cancel the project|I changed my mind, scrap it",
-    "unclear": "hmm|maybe|yes?|ok but|yes no|thanks|banana|???|cancel?|how big is it?|ok 👎|I guess|yes, cancel",
+    "unclear": "hmm|maybe|yes?|ok\uff1f|ok but|yes no|thanks|"
+    "banana|???|cancel?|how big is it?|ok 👎|I guess|yes, cancel",
 }
 CASES = [(text, meaning) for meaning, texts in REPLIES.items() for text in texts.split("|")]
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from bobcrew.crew import rooms, turns
 from bobcrew.crew.flow import Flow
 from bobcrew.runtime import artifacts, outbox
+from bobcrew.runtime.errors import Busy
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs.records import Status
 from bobcrew.runtime.progress import Progress
@@ -26,6 +27,7 @@ class Line:
 class Exchange:
     intent: str
     flow: Flow
+    declined: bool
     job: Status | None
     """How the last job that the message set going now stands."""
 
@@ -37,16 +39,22 @@ class Terminal:
     def send(self, text: str, *, yes: bool = False, pause: Callable[[], None] = lambda: None) -> Exchange:
         """Take one turn, waiting for any work that it starts. `pause` is called before that work."""
         home, status = self._home, None
-        rooms.receive(home.store, self._room, text, sender="terminal", role=rooms.OWNER, folder=Path.cwd(), yes=yes)
-        with turns.turn(home, self._room) as turn:
-            turn.handle_inbox()
-            flow = turn.catch_up()
+        sent = rooms.receive(
+            home.store, self._room, text, sender="terminal", role=rooms.OWNER, folder=Path.cwd(), yes=yes
+        )
+        try:
+            with turns.turn(home, self._room) as turn:
+                turn.handle_inbox()
+                flow = turn.catch_up()
+        except (Busy, KeyboardInterrupt):
+            rooms.withdraw(home.store, sent)
+            raise
         for job in dict.fromkeys(turn.jobs):
             pause()
             _, status = registry.carry(home, job, self._show_progress)
             with turns.turn(home, self._room) as after:
                 flow = after.catch_up()
-        return Exchange(intent=turn.intent, flow=flow, job=status)
+        return Exchange(intent=turn.intent, flow=flow, declined=turn.declined, job=status)
 
     def deliver(self, show: Callable[[list[Line]], None]) -> None:
         """Hand `show` the replies that wait. They count as delivered only once it returns."""

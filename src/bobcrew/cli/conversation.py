@@ -7,6 +7,7 @@ from cyclopts import Parameter
 
 from bobcrew.channels.terminal import Exchange, Line, Terminal
 from bobcrew.cli import output
+from bobcrew.crew import rooms
 from bobcrew.crew.flow import Phase
 from bobcrew.crew.rooms import GENERAL
 from bobcrew.runtime.errors import BadInput, BobError, Refused
@@ -71,7 +72,7 @@ def _exit_code(exchange: Exchange, *, must_finish: bool) -> int:
     """With `must_finish`, a question or brief that is left open counts as waiting for a decision."""
     if exchange.job is Status.FAILED:
         return BobError.exit_code
-    open_ended = exchange.flow.phase not in (Phase.IDLE, Phase.REVIEW)
+    open_ended = exchange.declined or exchange.flow.phase not in (Phase.IDLE, Phase.REVIEW)
     return Refused.exit_code if exchange.job is Status.WAITING or (must_finish and open_ended) else 0
 
 
@@ -87,7 +88,7 @@ def _at_the_prompt(home: Home, message: str | None, *, yes: bool) -> int:
     session: PromptSession[str] = PromptSession()
     Terminal(home, GENERAL, output.note).deliver(_print)
     if message is None:
-        output.note("Say what you want built. Ctrl-D leaves; the conversation is kept.")
+        output.note(f"{_where_we_were(home)} Ctrl-D leaves; the conversation is kept.")
     while True:
         try:
             text, message = message or session.prompt("You: "), None
@@ -101,6 +102,14 @@ def _at_the_prompt(home: Home, message: str | None, *, yes: bool) -> int:
             output.note('Stopped. Say "continue" to go on, or press Ctrl-D to leave.')
         except BobError as error:
             output.note(f"bob: {error}")
+
+
+def _where_we_were(home: Home) -> str:
+    with home.store.read() as session:
+        flow = rooms.current(session, GENERAL).flow
+    if flow.phase is Phase.IDLE:
+        return "Say what you want built."
+    return f'"{flow.request.text[:200]}" is in {flow.phase}. {flow.awaited}'
 
 
 def _offer_models(home: Home) -> Home:

@@ -79,7 +79,7 @@ def cancel(job_id: str, /) -> None:
     while _status(home, job_id) is Status.RUNNING and time.monotonic() < deadline:
         time.sleep(0.1)
     if _status(home, job_id) in (Status.QUEUED, Status.INTERRUPTED):
-        registry.carry(home, job_id, output.note)
+        registry.carry(home, job_id, lambda event: None)
     show(job_id)
 
 
@@ -104,7 +104,7 @@ def carry(home: Home, job_id: str) -> Result:
         if decision is None:
             raise Busy(f"Job {job_id} is {state}. {records.next_step(job, state)}")
         if not output.can_prompt():
-            raise NeedsAnswer(_how_to_answer(decision), decision.options)
+            raise NeedsAnswer(_how_to_answer(decision), id=job_id, options=decision.options)
         from prompt_toolkit.shortcuts import choice
 
         output.note(decision.question)

@@ -1,18 +1,21 @@
 """The `bob` command: finds the subcommand, and turns whatever goes wrong into one message and an exit code."""
 
+import difflib
 import io
 import logging
 import signal
 import sys
 from typing import Annotated
 
-from cyclopts import App, CycloptsError, Parameter
+from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
 
 from bobcrew import __version__
 from bobcrew.cli import output
-from bobcrew.runtime.errors import BadInput, BobError, NeedsAnswer
+from bobcrew.runtime.errors import BadInput, BobError
 
 INTERRUPTED = 130
+_RESERVED = ("status", "next", "resume", "serve", "room", "peek", "route", "intent", "pair", "skills", "retro")
+"""Words that read as commands, and so are never taken for the start of a message."""
 
 app = App(
     name="bob",
@@ -53,7 +56,17 @@ def converse(*message: str, yes: Annotated[bool, Parameter(alias="-y")] = False)
     """
     from bobcrew.cli import conversation
 
+    _refuse_a_mistyped_command(message)
     return conversation.converse(" ".join(message) if message else None, yes=yes)
+
+
+def _refuse_a_mistyped_command(words: tuple[str, ...]) -> None:
+    """Taken as a message, `bob jbos list` would change the room's request."""
+    first = words[0].lower() if words else ""
+    near = difflib.get_close_matches(first, [*app, "--help", "--version"], n=1, cutoff=0.75)
+    if " " not in first and (near or first in _RESERVED):
+        advice = f"Did you mean `bob {near[0]}`?" if near else "See `bob --help`."
+        raise BadInput(f"There is no command '{first}'. {advice} To send it as a message, use `bob say`.")
 
 
 def main() -> None:
@@ -74,7 +87,11 @@ def run(arguments: list[str]) -> int:
         return int(app(_without_json(arguments), print_error=False, exit_on_error=False))
     except CycloptsError as error:
         command = " ".join(["bob", *(error.command_chain or ())])
-        return _fail(BadInput(f"{str(error).strip()} See `{command} --help`."))
+        extra = isinstance(error, UnusedCliTokensError)
+        cause = (
+            f"Did not expect: {' '.join(error.unused_tokens or ())}. Text with spaces needs quotes." if extra else error
+        )
+        return _fail(BadInput(f"{str(cause).strip()} See `{command} --help`."))
     except BobError as error:
         return _fail(error)
     except KeyboardInterrupt:
@@ -97,7 +114,7 @@ def _without_json(arguments: list[str]) -> list[str]:
 
 def _fail(error: BobError) -> int:
     if output.as_json.get():
-        output.result("", error=str(error), **({"options": error.options} if isinstance(error, NeedsAnswer) else {}))
+        output.result("", error=str(error), **error.fields)
     else:
         output.note(f"bob: {error}")
     return error.exit_code

@@ -7,6 +7,7 @@ from bobcrew.cli import output
 from bobcrew.runtime import health, spend
 from bobcrew.runtime.errors import BobError
 from bobcrew.runtime.home import open_home
+from bobcrew.runtime.jobs import records
 from bobcrew.runtime.models import choice
 
 
@@ -37,7 +38,11 @@ def cost(*, job: str | None = None) -> None:
     job
         Count only this job's calls.
     """
-    spent = spend.totals(open_home().store, job=job)
+    store = open_home().store
+    if job is not None:
+        with store.read() as session:
+            records.find(session, job)
+    spent = spend.totals(store, job=job)
     rows = [(t.source, t.calls, t.input_tokens, t.output_tokens, spend.describe([t])) for t in spent]
     text = (
         f"{output.table(('source', 'calls', 'tokens in', 'tokens out', 'cost'), rows)}\nTotal: {spend.describe(spent)}"

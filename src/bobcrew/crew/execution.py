@@ -17,7 +17,7 @@ def hear(session: Session, flow: Flow, job: Job, text: str) -> tuple[Move, bool]
         job.cancelling = True
         return cancelled(flow), not running
     if running:
-        return say(flow, f"I am still working on: {job.title}. I will take changes when it ends, or say cancel."), False
+        return say(flow, f"I am still working on: {job.title}. Ask for any change once it ends, or say cancel."), False
     decision = decisions.open_for(session, job.id)
     if decision and decision.option_for(text):
         decision.settle(text)

@@ -53,6 +53,15 @@ class Flow(BaseModel, frozen=True):
         return self.but(request=self.request.model_copy(update={"answers": answers}), queue=self.queue[1:])
 
     @property
+    def awaited(self) -> str:
+        """What the user is to say next, for one who comes back to an open request."""
+        if self.queue:
+            return self.queue[0].text
+        if self.phase is Phase.REVIEW:
+            return REVIEW_PROMPT if self.request.delivered and self.request.delivered.ok else FAILED_PROMPT
+        return APPROVAL_PROMPT if self.phase is Phase.APPROVAL else "Say continue, or cancel."
+
+    @property
     def is_bobs_move(self) -> bool:
         return self.phase is Phase.SYNTHESIS or (self.phase is Phase.DISCOVERY and not self.queue)
 

@@ -22,12 +22,15 @@ from bobcrew.runtime.outbox import Reply
 from bobcrew.workshops.protocol import Plan, Question
 
 _ADDED = Question(key="crew.added", text="Is there anything to add?")
+_NO_ANSWERS = "I cannot answer questions about it. `bob project brief` and `bob jobs show ID` have all that I know."
 _ORDINALS = ("first", "second", "third", "fourth")
 
 
 def hear(flow: Flow, text: str, *, seen_plan: str | None) -> Move:
     """`seen_plan` is the hash of the plan whose brief had reached the user when they sent `text`."""
     meaning = replies.read_reply(text)
+    if flow.queue and _is_a_choice(flow.queue[0], text):
+        return ask_next(flow.answered(flow.queue[0], text))
     if meaning is Meaning.CANCEL:
         return cancelled(flow)
     if flow.is_bobs_move:
@@ -39,6 +42,13 @@ def hear(flow: Flow, text: str, *, seen_plan: str | None) -> Move:
     if flow.phase is Phase.APPROVAL and flow.plan:
         return _verdict(flow, flow.plan, text, meaning, seen_plan)
     return _review(flow, text, meaning)
+
+
+def _is_a_choice(question: Question, text: str) -> bool:
+    """To "skip or abort?", both words are answers, though at other times they are addressed to Bob."""
+    word = text.strip(" .!").casefold()
+    offered = word != "cancel" and word in re.findall(r"\w+", f"{question.text} {question.default}".casefold())
+    return offered and (replies.defers(word) or replies.read_reply(word) is Meaning.CANCEL)
 
 
 def _after_a_failure(flow: Flow, text: str, meaning: Meaning) -> Move:
@@ -88,7 +98,8 @@ def _verdict(flow: Flow, plan: Plan, text: str, meaning: Meaning, seen_plan: str
         return say(flow, f"You had not seen this brief when you said that, so nothing has started. {APPROVAL_PROMPT}")
     if meaning is Meaning.CHANGE and not replies.means_again(text):
         return _change(flow, text)
-    return say(flow, f"I cannot tell whether that is a yes, so nothing has started. {APPROVAL_PROMPT}")
+    doubt = _NO_ANSWERS if _is_a_question(text) else "I cannot tell whether that is a yes, so nothing has started."
+    return say(flow, f"{doubt} {APPROVAL_PROMPT}")
 
 
 def _review(flow: Flow, text: str, meaning: Meaning) -> Move:
@@ -99,7 +110,12 @@ def _review(flow: Flow, text: str, meaning: Meaning) -> Move:
         return _accept(flow)
     if meaning is Meaning.CHANGE:
         return _change(flow, text)
-    return say(flow, f"I did not follow that. {FAILED_PROMPT if failed else REVIEW_PROMPT}")
+    doubt = _NO_ANSWERS if _is_a_question(text) else "I did not follow that."
+    return say(flow, f"{doubt} {FAILED_PROMPT if failed else REVIEW_PROMPT}")
+
+
+def _is_a_question(text: str) -> bool:
+    return "?" in text and len(text.split()) > 2
 
 
 def _accept(flow: Flow) -> Move:

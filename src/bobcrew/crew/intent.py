@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from bobcrew.crew.flow import Flow
 from bobcrew.workshops.protocol import Fit
 
 _INQUIRY = re.compile(
@@ -11,25 +12,42 @@ _INQUIRY = re.compile(
     re.IGNORECASE,
 )
 _WORK = re.compile(
-    r"^\W*(?:an?|minecraft)\b|\b(?:build|make|create|construct|design|generate|write|add|fix|implement|refactor|rename|"
+    r"^\W*(?:now |next )?(?:an?|minecraft)\b|"
+    r"\b(?:build|make|create|construct|design|generate|write|add|fix|implement|refactor|rename|"
     r"remove|delete|update|upgrade|change|improve|port|migrate|convert|replace|support|document|set up|speed up|"
+    r"bump|i need|should|broken|crash(?:es)?|fails?|failing|passing|"
     r"(?:want|need|like|love|have) (?:an?|some))\b",
     re.IGNORECASE,
 )
 _FRESH = re.compile(
     r"\W*(?:(?:now|please|next|ok|okay|bob|can you|could you)\W+)*(?:build|make|create|design)(?: me| us)? "
-    r"(?:an?|another|a new)\b(?!.*\b(?:it|its|instead|too|as well)\b)",
-    re.IGNORECASE | re.DOTALL,
+    r"(?:an?|another)\b",
+    re.IGNORECASE,
 )
+_REFERRING_BACK = re.compile(r"\b(?:it|its|them|instead|too|also|as well|yes|but|then)\b", re.IGNORECASE)
 
 
 def asks_for_work(text: str) -> bool:
     return not _INQUIRY.match(text) and bool(_WORK.search(text))
 
 
-def starts_afresh(text: str) -> bool:
-    """Whether the message is worded as a request of its own, with no reference to work in hand."""
-    return bool(_FRESH.match(text))
+def stands_alone(text: str) -> bool:
+    """Whether the message could be a request of its own: it asks for work, and refers to none in hand."""
+    return asks_for_work(text) and not _REFERRING_BACK.search(re.split(r"[,.]| and ", text, maxsplit=1)[0])
+
+
+def reopens(text: str) -> bool:
+    """Whether the message changes the thing that was built last, as "make it blue" does."""
+    return bool(re.match(r"\W*(?:\w+\W+){0,2}(?:make|paint|turn|change|give) (?:it|them)\b", text, re.IGNORECASE))
+
+
+def is_new_request(text: str, fits: Mapping[str, Fit], flow: Flow, *, yes: bool) -> bool:
+    """Whether a message that stands alone leaves the work in hand. When in doubt it is an answer or a change."""
+    own = fits.get(flow.workshop or "", Fit.NONE)
+    other = max((fit for name, fit in fits.items() if name != flow.workshop), default=Fit.NONE)
+    if _FRESH.match(text):
+        return other >= Fit.LIKELY or own >= (Fit.LIKELY if yes else Fit.NAMED)
+    return other >= Fit.CLEAR and own < Fit.LIKELY and (yes or not flow.queue)
 
 
 def candidates(fits: Mapping[str, Fit]) -> list[str]:

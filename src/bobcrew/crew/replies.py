@@ -41,9 +41,9 @@ _YES = (
     rf"get (?:started|going|building|to work|on with it)|(?:start|begin) (?:building|work|working)|build away|"
     rf"(?:do|build|ship|run|start|make|approve|accept|go with) {_IT}|make it (?:so|happen)|full speed ahead|"
     rf"(?:i|we) (?:approve|accept|agree|confirm|love|like)(?: {_IT})?|(?:love|like) {_IT}|"
-    rf"{_GOOD}(?: job| work| plan)?|"
-    rf"(?:{_IT} |all )?(?:looks?|sounds?|seems|is) {_GOOD}(?: to me)?|(?:thats|its) {_GOOD}(?: (?:by|with) me)?|"
-    rf"(?:{_IT} )?works(?: for me)?|(?:were |im )?(?:good|ready) to go|all set|sounds like a plan|exactly|as (?:it )?is|"
+    rf"{_GOOD}(?: job| work| plan)?|(?:{_IT} |all )?(?:looks?|sounds?|seems|is) {_GOOD}(?: to me)?|"
+    rf"(?:thats|its) {_GOOD}(?: (?:by|with) me)?|(?:{_IT} )?works(?: for me)?|(?:were |im )?(?:good|ready) to go|"
+    rf"all set|sounds like a plan|exactly|as is|as it (?:is|was)|"
     rf"(?:you have (?:my|the) )?(?:green light|approval|go ahead)|(?:im|i am|were) happy(?: with {_IT})?|"
     rf"(?:thats |this is )?(?:exactly |just )?what i (?:want|wanted|need|needed|had in mind|asked for)|"
     rf"no (?:changes|objections|notes)(?: needed| from me)?|nothing to (?:change|add)|👍|👌|✅|🚀|🎉"
@@ -87,7 +87,7 @@ _POLITE_REQUEST = re.compile(r"(?:\w+ )?(?:can|could|would|will|what about|how a
 
 
 def read_reply(text: str) -> Meaning:
-    words, asking = _words(text), "?" in text
+    words, asking = _words(text), "?" in unicodedata.normalize("NFKC", text)
     if not words:
         return Meaning.UNCLEAR
     if not asking and _made_of(words, _YES):

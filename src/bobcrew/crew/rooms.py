@@ -49,8 +49,8 @@ class Message(Table):
     handled: Mapped[float | None]
 
 
-def receive(store: Store, room: str, text: str, *, sender: str, role: str, folder: Path | None, yes: bool) -> None:
-    """Store a message, before anything is done about it."""
+def receive(store: Store, room: str, text: str, *, sender: str, role: str, folder: Path | None, yes: bool) -> int:
+    """Store a message, before anything is done about it. Returns its id."""
     if not room.strip() or len(room) > MAX_ROOM_CHARACTERS:
         raise BadInput(f"A room's name has 1 to {MAX_ROOM_CHARACTERS} characters. Choose another.")
     if not text.strip():
@@ -62,17 +62,24 @@ def receive(store: Store, room: str, text: str, *, sender: str, role: str, folde
     with store.write() as session:
         flow = current(session, room).flow
         shown = flow.plan if flow.phase is Phase.APPROVAL and not outbox.waiting(session, room) else None
-        session.add(
-            Message(
-                room=room,
-                sender=sender,
-                role=role,
-                text=text.strip(),
-                folder=str(folder) if folder else None,
-                yes=yes,
-                seen_plan=shown.hash if shown else None,
-            )
+        message = Message(
+            room=room,
+            sender=sender,
+            role=role,
+            text=text.strip(),
+            folder=str(folder).encode(errors="replace").decode() if folder else None,
+            yes=yes,
+            seen_plan=shown.hash if shown else None,
         )
+        session.add(message)
+    return message.id
+
+
+def withdraw(store: Store, message: int) -> None:
+    """Close a message that its sender has given up on, so that a later turn does not act on it."""
+    with store.write() as session:
+        row = session.get_one(Message, message)
+        row.handled = row.handled or time.time()
 
 
 def unhandled(session: Session, room: str) -> Sequence[Message]:

@@ -20,7 +20,7 @@ from bobcrew.runtime.jobs import records
 from bobcrew.runtime.models import choice
 from bobcrew.runtime.outbox import SYSTEM, Reply
 from bobcrew.workshops import registry
-from bobcrew.workshops.protocol import Declined, Fit, Request, Workshop
+from bobcrew.workshops.protocol import Declined, Request, Workshop
 
 ROOM_WAIT_SECONDS = 120.0
 
@@ -34,6 +34,8 @@ class Turn:
     lease: leases.Lease
     intent: str = "build"
     """Of the last message: `chat` or `build`."""
+    declined: bool = False
+    """Whether a workshop said that it cannot do what was asked."""
     jobs: list[str] = field(default_factory=list)
     """The jobs that the caller is to carry, once it has let the room go."""
 
@@ -71,13 +73,19 @@ class Turn:
                 rooms.save(session, self.room, move)
             self.jobs += [state.job] * carry
             return move.flow
+        if state.phase is Phase.IDLE and state.built and intent.reopens(message.text):
+            state = state.but(phase=Phase.REVIEW)
         if offers := self._new_work(state, request, message):
             move = flow.begin(request, offers)
             if state.phase not in (Phase.IDLE, Phase.REVIEW) and state.request.text != request.text:
                 move = Move(move.flow, (Reply(text=f"I have set aside: {state.request.text}"), *move.replies))
         elif state.phase is not Phase.IDLE:
-            here = state.request.model_copy(update={"folder": request.folder})
-            state = state.but(request=here, hurried=state.hurried or message.yes)
+            if state.plan:
+                state = state.but(request=state.request.model_copy(update={"folder": request.folder}))
+            # If this may have been meant as a new request, --yes must not approve the older one that it joins.
+            joins = not state.built and message.text != state.request.text and intent.stands_alone(message.text)
+            message.yes = message.yes and not joins
+            state = state.but(hurried=state.hurried or message.yes)
             move = hearing.hear(state, message.text, seen_plan=message.seen_plan)
         elif replies.read_reply(message.text) is replies.Meaning.CANCEL:
             move = flow.cancelled(state)
@@ -89,12 +97,10 @@ class Turn:
     def _new_work(self, state: Flow, request: Request, message: Message) -> dict[str, str]:
         """What each workshop that fits offers, if the message is a request of its own."""
         idle = state.phase is Phase.IDLE
-        if not (intent.asks_for_work if idle else intent.starts_afresh)(request.text):
+        if not (intent.asks_for_work if idle else intent.stands_alone)(request.text):
             return {}
         fits = {name: workshop.fit(request) for name, workshop in self.workshops.items()}
-        # With work in hand, "create a test for that" is a change unless something marks it out as new.
-        needed = {name: Fit.NAMED if name == state.workshop and not message.yes else Fit.LIKELY for name in fits}
-        if not idle and all(fits[name] < needed[name] for name in fits):
+        if not idle and not intent.is_new_request(request.text, fits, state, yes=message.yes):
             return {}
         return {name: self.workshops[name].offers for name in intent.candidates(fits)}
 
@@ -107,7 +113,9 @@ class Turn:
         missing = choice.missing(self.home.settings, "Answering that")
         if isinstance(missing, NeedsAnswer):
             raise missing
-        return Reply(bot=SYSTEM, text=f'{missing} Without one Bob can build {offers}. Try "build a Minecraft castle".')
+        return Reply(
+            bot=SYSTEM, text=f'{missing} Without one Bob can build {offers}. Start with "build", "add" or "fix".'
+        )
 
     def _press_on(self, state: Flow, message: Message) -> None:
         """Make Bob's moves, until the next one is the user's."""
@@ -116,7 +124,7 @@ class Turn:
             try:
                 move = self._bobs_move(state, registry.named(self.home, str(state.workshop)), message.yes)
             except Declined as refusal:
-                move = flow.declined(state, str(refusal))
+                move, self.declined = flow.declined(state, str(refusal)), True
             except BobError as error:
                 error.args = (f'{error} Your request is kept: say "try again" to go on with it.',)
                 raise

@@ -48,10 +48,12 @@ def ask(
     if home.settings.has_model:
         from bobcrew.runtime.models.client import answer
 
+        if output_type is not str:
+            log.info("Asking %s (%s).", home.settings.model, purpose)
         return answer(home.settings, prompt, output_type, max_tokens=max_tokens, meter=meter)
     if stand_in is None:
         raise choice.missing(home.settings, purpose.capitalize())
-    log.info("Asking %s, read-only: %s.", stand_in.agent.name, purpose)
+    log.info("Asking the %s agent, read-only (%s).", stand_in.agent.name, purpose)
     shape, correction = TypeAdapter(output_type), ""
     with stand_in.scratch() as folder:
         for _ in range(AGENT_TRIES):

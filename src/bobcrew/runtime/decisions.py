@@ -34,7 +34,7 @@ class Decision(Table):
     def settle(self, reply: str) -> None:
         option = self.option_for(reply)
         if option is None:
-            raise NeedsAnswer(f"That is not one of the answers: {', '.join(self.options)}.", self.options)
+            raise NeedsAnswer(f"That is not one of the answers: {', '.join(self.options)}.", options=self.options)
         self.answer, self.answered = option, time.time()
 
 

@@ -1,6 +1,5 @@
 """The ways in which Bob's work stops short, each with its exit code."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -11,6 +10,11 @@ class BobError(Exception):
     """The work failed. The message names the cause and the next step."""
 
     exit_code = 1
+
+    def __init__(self, message: str, **fields: object) -> None:
+        super().__init__(message)
+        self.fields = fields
+        """What `--json` gives beside the message."""
 
 
 class BadInput(BobError):
@@ -30,11 +34,7 @@ class Busy(Refused):
 
 
 class NeedsAnswer(Refused):
-    """Only the user can settle a question, and Bob cannot prompt."""
-
-    def __init__(self, message: str, options: Sequence[str]) -> None:
-        super().__init__(message)
-        self.options = list(options)
+    """Only the user can settle a question, and Bob cannot prompt. Its `options` field lists the answers."""
 
 
 class UnusableAnswer(BobError):

@@ -1,5 +1,6 @@
-"""The checks behind `bob doctor`. Each one tries the thing; none only reads a setting."""
+"""The checks behind `bob doctor`. They try things, where reading a setting would prove nothing."""
 
+import os
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from bobcrew.runtime.errors import BobError
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs import records, workers
 from bobcrew.runtime.models import choice
+from bobcrew.runtime.settings import Settings
 
 Verdict = tuple[Literal["ok", "note", "failed"], str]
 """A `note` is something absent that only part of Bob needs."""
@@ -27,6 +29,7 @@ class Finding:
 def examine(home: Home) -> list[Finding]:
     checks: dict[str, Callable[[Home], Verdict]] = {
         "home": _home,
+        "variables": _variables,
         "model": _model,
         "git": _git,
         "agent": _agent,
@@ -44,6 +47,13 @@ def examine(home: Home) -> list[Finding]:
 def _home(home: Home) -> Verdict:
     with home.store.write():
         return "ok", f"{home.path}, with the database {home.store.place}"
+
+
+def _variables(home: Home) -> Verdict:
+    known = {f"BOB_{name.upper()}" for name in ("home", "task", *Settings.model_fields)}
+    if unknown := sorted(name for name in os.environ if name.startswith("BOB_") and name not in known):
+        return "note", f"Bob does not read {', '.join(unknown)}. Check the spelling."
+    return "ok", "every BOB_ variable is known"
 
 
 def _model(home: Home) -> Verdict:

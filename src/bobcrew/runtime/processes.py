@@ -18,6 +18,8 @@ from typing import IO, Any
 
 import psutil
 
+from bobcrew.runtime.secrets import redact
+
 MAX_OUTPUT_BYTES = 8_000_000
 """Of each stream, Bob reads back this much from the end."""
 _REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
@@ -41,7 +43,8 @@ class Finished:
     err: str
 
     def tail(self, characters: int) -> str:
-        return "\n".join(part.strip() for part in (self.out, self.err) if part.strip())[-characters:]
+        """The end of what it printed, fit to be shown."""
+        return redact("\n".join(part.strip() for part in (self.out, self.err) if part.strip()))[-characters:]
 
 
 def child_environment(**extra: str) -> dict[str, str]:
@@ -75,7 +78,7 @@ def run(
             stdin=given,
             stdout=out,
             stderr=err,
-            **_own_group(),
+            **own_group(),
         )
         try:
             watch.started(identity(child.pid))
@@ -95,7 +98,7 @@ def start_detached(command: Sequence[str], log: Path) -> None:
     """Start a program that outlives this one."""
     log.parent.mkdir(parents=True, exist_ok=True)
     with log.open("ab") as output:
-        subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=output, stderr=output, **_own_group())
+        subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=output, stderr=output, **own_group())
 
 
 def identity(pid: int | None = None) -> str:
@@ -145,7 +148,8 @@ def _find(who: str) -> psutil.Process | None:
     return None
 
 
-def _own_group() -> dict[str, Any]:
+def own_group() -> dict[str, Any]:
+    """Arguments for `subprocess` that keep the terminal's Ctrl-C from reaching a child."""
     if sys.platform == "win32":
         return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
     return {"start_new_session": True}

@@ -21,7 +21,9 @@ class Fit(IntEnum):
     """Nothing in the request rules the workshop out."""
     LIKELY = 2
     """The request asks for the kind of thing that the workshop builds."""
-    NAMED = 3
+    CLEAR = 3
+    """The request has words that could mean nothing else."""
+    NAMED = 4
     """The request names the workshop."""
 
 

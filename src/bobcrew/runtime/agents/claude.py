@@ -10,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 from bobcrew.runtime import processes
 from bobcrew.runtime.agents.answers import last_object
 from bobcrew.runtime.agents.protocol import ANSWER_SECONDS, AgentUnavailable, Assignment, Attempt, Meter
+from bobcrew.runtime.secrets import redact
 from bobcrew.runtime.spend import Usage
 
 _EDITING = ("--permission-mode", "acceptEdits", "--allowedTools", "Bash", "--disallowedTools", "Bash(git push:*)")
@@ -55,7 +56,7 @@ class ClaudeAgent:
             return Attempt(trouble=f"The agent timed out after {assignment.timeout:g} s.")
         return Attempt(
             trouble=f"The agent stopped with {ending.subtype}." if ending.is_error else None,
-            said=ending.result[-1000:],
+            said=redact(ending.result)[-1000:],
             conversation=conversation,
             conversation_usd=ending.total_cost_usd or 0.0,
         )
@@ -87,7 +88,7 @@ class ClaudeAgent:
         )
         if ending.is_error and ending.subtype == "success":
             raise AgentUnavailable(
-                f"Claude Code could not use its model ({ending.result[:300]}). Check its login, key and limits."
+                f"Claude Code could not use its model ({redact(ending.result)[:300]}). Check its login, key and limits."
             )
         return ending
 

@@ -11,6 +11,10 @@ from bobcrew.runtime.spend import Usage
 
 _CANNOT_START = (126, 127, 9009)
 """The shell's codes for a program that is missing or not executable; the last is Windows's."""
+_NOT_FOUND = (
+    "The agent's command could not start a program. It runs in a copy of the repository, so name programs that are on "
+    "your PATH, or give their full paths."
+)
 
 
 class CommandAgent:
@@ -28,7 +32,9 @@ class CommandAgent:
             environment={"BOB_TASK": assignment.title},
             watch=assignment.watch,
         )
-        self._account_for(ran, meter)
+        meter(Usage(source=self.name))
+        if ran.code in _CANNOT_START:
+            return Attempt(trouble=_NOT_FOUND, said=ran.tail(1000))
         if ran.code is None:
             return Attempt(trouble=f"The agent timed out after {assignment.timeout:g} s.")
         return Attempt(trouble=f"The agent exited with code {ran.code}." if ran.code else None, said=ran.tail(1000))
@@ -36,15 +42,9 @@ class CommandAgent:
     def answer(self, prompt: str, schema: dict[str, Any], folder: Path, meter: Meter) -> object:
         request = f"{prompt}\n\nChange no files. Print one JSON object that fits this schema:\n{json.dumps(schema)}\n"
         ran = processes.run(self._command, folder=folder, timeout=ANSWER_SECONDS, stdin=request)
-        self._account_for(ran, meter)
+        meter(Usage(source=self.name))
+        if ran.code in _CANNOT_START:
+            raise AgentUnavailable(f"{_NOT_FOUND} It said: {ran.tail(300)}")
         if ran.code is None:
             raise AgentUnavailable(f"The agent's command gave no answer in {ANSWER_SECONDS:g} s. Check it by hand.")
         return last_object(ran.out)
-
-    def _account_for(self, ran: processes.Finished, meter: Meter) -> None:
-        if ran.code in _CANNOT_START:
-            raise AgentUnavailable(
-                f"The agent's command could not start ({ran.tail(300)}). It runs in a copy of the repository, so "
-                "name a program on your PATH or give its full path."
-            )
-        meter(Usage(source=self.name))

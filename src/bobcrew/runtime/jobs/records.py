@@ -97,7 +97,8 @@ def refuse_if_taken(session: Session, resource: str) -> None:
     other = session.scalars(select(Job).where(Job.resource == resource, Job.finished.is_(None))).first()
     if other:
         state = status(session, other)
-        raise Busy(f"Job {other.id} ({other.title}) is {state} in {resource}. {next_step(other, state)}")
+        kind = resource.split()[0]
+        raise Busy(f"Job {other.id} ({other.title}) is {state} in the same {kind}. {next_step(other, state)}")
 
 
 def next_step(job: Job, state: Status) -> str:

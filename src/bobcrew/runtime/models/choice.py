@@ -25,7 +25,7 @@ def missing(chosen: settings.Settings, need: str) -> BobError:
     """The error for `need`, which takes a model, when there is none."""
     if chosen.model is None and (offers := found()):
         message = f"{need} needs a model, and you have not chosen one. Keys were found for: {', '.join(offers)}."
-        return NeedsAnswer(f"{message} {HOW_TO_CHOOSE}", [*offers, settings.NO_MODEL])
+        return NeedsAnswer(f"{message} {HOW_TO_CHOOSE}", options=[*offers, settings.NO_MODEL])
     return BadInput(f"{need} needs a model, and none is set. {HOW_TO_CHOOSE}")
 
 

@@ -10,13 +10,14 @@ from typing import Any, TypeVar
 
 from pydantic_ai import Agent, RunContext
 from pydantic_ai import exceptions as failure
-from pydantic_ai.messages import ModelMessage, ModelResponse
+from pydantic_ai.messages import ModelMessage, ModelResponse, PartDeltaEvent, PartStartEvent, TextPart, TextPartDelta
 from pydantic_ai.models import Model, ModelRequestParameters, StreamedResponse
 from pydantic_ai.models.wrapper import WrapperModel
 from pydantic_ai.settings import ModelSettings
 
 from bobcrew.runtime.errors import BobError, UnusableAnswer
 from bobcrew.runtime.models.providers import connect
+from bobcrew.runtime.secrets import redact
 from bobcrew.runtime.settings import Settings
 from bobcrew.runtime.spend import Usage
 
@@ -28,6 +29,8 @@ LONGEST_WAIT_SECONDS = 120.0
 """Bob gives up at once on a server that asks for a longer wait."""
 CORRECTIONS = 1
 """How often a model may correct an answer of the wrong shape."""
+MAX_PROSE_CHARACTERS = 4000
+"""Ahead of a typed answer. A weak model would ramble on for minutes, up to its token limit."""
 ANSWER_SECONDS = 900.0
 """The whole of one answer, so that a server that only sends keep-alives cannot hold Bob for ever."""
 
@@ -57,7 +60,7 @@ def answer(
         model = _Metered(connect(settings), settings, meter)
         agent = Agent(model, output_type=output_type, model_settings=limits, retries=CORRECTIONS)
         try:
-            return asyncio.run(_run(agent, prompt))
+            return asyncio.run(_run(agent, prompt, typed=output_type is not str))
         except failure.AgentRunError as error:
             wait = wait_before_retry(error, retried)
             if wait is None:
@@ -78,11 +81,17 @@ def wait_before_retry(error: Exception, retried: int) -> float | None:
     return error.retry_after if error.retry_after <= LONGEST_WAIT_SECONDS else None
 
 
-async def _run(agent: Agent[object, T], prompt: str) -> T:
+async def _run(agent: Agent[object, T], prompt: str, *, typed: bool) -> T:
     # With a handler the answer is streamed, which makes the read timeout measure silence and not length.
     async def drain(_: RunContext[object], events: AsyncIterable[object]) -> None:
-        async for _event in events:
-            pass
+        prose = ""
+        async for event in events:
+            if isinstance(event, PartStartEvent) and isinstance(event.part, TextPart):
+                prose += event.part.content
+            elif isinstance(event, PartDeltaEvent) and isinstance(event.delta, TextPartDelta):
+                prose += event.delta.content_delta
+            if typed and len(prose) > MAX_PROSE_CHARACTERS and not prose.lstrip().startswith(("{", "```")):
+                raise failure.UnexpectedModelBehavior("It rambled.")
 
     async with agent:
         return (await agent.run(prompt, event_stream_handler=drain)).output
@@ -121,6 +130,9 @@ def _usage(response: ModelResponse, source: str) -> Usage:
 
 def _explain(error: failure.AgentRunError, settings: Settings, address: str | None) -> BobError:
     model, server = f"The model {settings.model}", f"The model server at {address}"
+    # The server's words can quote the key that it was sent.
+    words = " ".join(str(getattr(error, "body", None) or error.message).split())
+    said = redact(words, settings.api_key.get_secret_value() if settings.api_key else "")[:200]
     if isinstance(error, _SILENT):
         limit = ANSWER_SECONDS if isinstance(error, failure.ModelRequestTimeout) else settings.model_timeout
         return ModelFailed(f"{server} timed out after {limit:g} s. Try again, or raise BOB_MODEL_TIMEOUT.")
@@ -138,13 +150,12 @@ def _explain(error: failure.AgentRunError, settings: Settings, address: str | No
     if isinstance(error, failure.ModelContextWindowExceededError) or "exceed_context_size_error" in str(error):
         return ModelFailed(f"{model} has too small a context for this request. Shorten it, or use a larger model.")
     if isinstance(error, failure.ModelHTTPError):
-        # The server's words can quote the key that it was sent.
-        said = " ".join(str(error.body or "no reason given").split())
-        said = said.replace(settings.api_key.get_secret_value(), "***") if settings.api_key else said
         advice = "Try again later" if error.status_code >= 500 else "Check BOB_MODEL and the server's address"
-        return ModelFailed(f"{server} answered HTTP {error.status_code} ({said[:200]}). {advice}.")
+        return ModelFailed(f"{server} answered HTTP {error.status_code} ({said}). {advice}.")
+    if isinstance(error, failure.ModelInvalidResponseError | failure.ModelEmptyResponseError):
+        return ModelFailed(f"{server} sent nothing that is a model's answer. Check the address, or try again.")
     if isinstance(error, failure.UnexpectedModelBehavior):
         return UnusableAnswer(
             f"{model} gave no usable answer. It may be too weak for this: try again, or a larger one."
         )
-    return ModelFailed(f"{model} failed: {error.message.splitlines()[0][:200]}. Try again.")
+    return ModelFailed(f"{model} failed: {said}. Try again.")

@@ -1,10 +1,11 @@
 """What to ask about a request for a structure, and the wish that its answers add up to."""
 
-from bobcrew.workshops.minecraft.design import reading
+from bobcrew.workshops.minecraft.design import reading, words
 from bobcrew.workshops.minecraft.design.wishes import (
     DEFAULT_MATERIAL,
     KINDS,
     SIZES,
+    OutOfRange,
     Wish,
     cannot_build,
     check,
@@ -12,24 +13,22 @@ from bobcrew.workshops.minecraft.design.wishes import (
 )
 from bobcrew.workshops.protocol import Question, Request
 
-TIMES_ASKED = 2
-"""After that, an answer that cannot be read is listed as ignored and the default is taken."""
+_UNITS = ("towers", "floors", "blocks wide", "blocks deep", "blocks high")
 
 
 def wish_of(request: Request) -> Wish:
     wish = reading.read(request.text)
     for answer in request.answers:
-        key, text = answer.question.key, answer.text.strip(" .!")
+        key, text = answer.question.key, answer.text
         if key == "crew.workshop":
             continue
-        # A bare number or "none" means something only beside its question.
-        unit = {"towers": "towers", "floors": "floors", "size": "tall" if wish.kind == "tower" else "wide"}.get(key)
-        read = reading.read(text, wish)
-        if unit and not _settles(key, read):
-            again = reading.read(f"{'0' if text.lower() in ('none', 'no') else text} {unit}", wish)
-            read = again if _settles(key, again) else read
-        asked_again = answer.text != request.answers_to(key)[-1]
-        wish = read.model_copy(update={"ignored": wish.ignored}) if asked_again and key in Wish.model_fields else read
+        # A bare number means something only beside its question.
+        unit = key if key in _UNITS else {"size": "tall" if wish.kind == "tower" else "wide"}.get(key)
+        said = " ".join(map(words.gist, words.phrases(text))).strip()
+        number = "0" if text.strip(" .!").lower() in ("none", "no") else said
+        read = reading.read(f"{number} {unit}" if unit and number.isdecimal() else text, wish)
+        asked_again = key != "crew.added" and text != request.answers_to(key)[-1]
+        wish = read.model_copy(update={"ignored": wish.ignored}) if asked_again else read
     return wish
 
 
@@ -39,7 +38,10 @@ def next_question(request: Request) -> Question | None:
         default = None if wish.ignored else "house"
         return Question(key="kind", text=f"{cannot_build(wish)} Which shall it be?", options=KINDS, default=default)
     kind = wish.kind
-    check(wish, kind)
+    try:
+        check(wish, kind)
+    except OutOfRange as refusal:
+        return Question(key=refusal.unit, text=f"{refusal} How many {refusal.unit}?", bot="creative")
     counted = "towers" if kind == "castle" else "floors"
     example = {"house": "15x11", "tower": "40 blocks tall", "castle": "60x60"}[kind]
     questions = [
@@ -54,7 +56,7 @@ def next_question(request: Request) -> Question | None:
         questions.append((counted, f"How many {counted}?", str(getattr(measures(wish, kind), counted))))
     for key, text, default in questions:
         asked = request.answers_to(key)
-        if not _settles(key, wish) and len(asked) < TIMES_ASKED:
+        if not _settles(key, wish):
             unread = f'I could not use "{asked[-1][:80]}". ' if asked else ""
             return Question(key=key, text=unread + text, default=default, bot="creative")
     return None

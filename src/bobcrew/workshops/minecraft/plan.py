@@ -16,7 +16,7 @@ from bobcrew.workshops.protocol import Brief, Plan, Step
 VERSION = 1
 
 _FEATURES = {
-    "house": "A framed house with windows, a porch, a gabled roof, a chimney, lights and a bed",
+    "house": "A framed house with windows, a porch, a roof, a chimney, lights and a bed",
     "tower": "A round tower with a door, a ladder, battlements, a spire and a flag",
     "castle": "Battlemented walls, a gatehouse with a portcullis, a courtyard, and a keep with a roofed hall",
 }

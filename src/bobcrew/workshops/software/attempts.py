@@ -2,21 +2,28 @@
 
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 
 from pydantic import BaseModel
 
 from bobcrew.runtime import prompts
 from bobcrew.runtime.agents.lookup import agent_named
 from bobcrew.runtime.agents.protocol import Assignment, Attempt
-from bobcrew.runtime.jobs.context import Context
+from bobcrew.runtime.jobs.context import Cancelled, Context, Suspended
+from bobcrew.runtime.spend import Usage
 from bobcrew.workshops.software import checks
-from bobcrew.workshops.software.checkouts import Worktree
+from bobcrew.workshops.software.checkouts import NestedRepository, Worktree
 from bobcrew.workshops.software.checks import OUTPUT_CHARACTERS, Verdict
-from bobcrew.workshops.software.git import git
+from bobcrew.workshops.software.git import GitFailed, git
 from bobcrew.workshops.software.plan import ATTEMPTS, PlannedTask, Sprint
 
 _render = partial(prompts.render, "bobcrew.workshops.software")
+
+
+class Start(BaseModel, frozen=True):
+    verdict: Verdict
+    """Of the set-up command."""
+    tree: str
+    """The worktree's content after set-up, which is none of the agent's work."""
 
 
 class Judgement(BaseModel, frozen=True):
@@ -31,25 +38,39 @@ class TaskRun:
     sprint: Sprint
     task: PlannedTask
     worktree: Worktree
-    scratch: Path
 
     def attempt(self) -> Judgement:
         """Have the agent try until the checks pass or its attempts are used up."""
         once, name = self.context.once, self.task.id
-        judged, attempt = Judgement(verdict=once(f"{name} worktree", Verdict, self._set_up)), None
+        start = once(f"{name} worktree", Start, self._set_up)
+        judged, attempt = Judgement(verdict=start.verdict), None
         if judged.verdict.failure:
             return judged
+        if not self.worktree.folder.exists():
+            self._set_up()
         for number in range(1, ATTEMPTS + 1):
             attempt = once(f"{name} attempt {number}", Attempt, partial(self._work, number, attempt, judged.verdict))
-            judged = once(f"{name} judgement {number}", Judgement, partial(self._judge, attempt))
+            judged = once(f"{name} judgement {number}", Judgement, partial(self._judge, attempt, start))
             if judged.commit:
                 break
         return judged
 
-    def _set_up(self) -> Verdict:
+    def save_unfinished(self) -> str | None:
+        """Keep what the agent left. Returns the ref, or failing that the folder, that holds it."""
+        start, folder = self.context.recall(f"{self.task.id} worktree", Start), self.worktree.folder
+        if start is None or not folder.exists():
+            return None
+        ref = f"refs/bob/saved/{self.context.job.id}/{self.task.id}"
+        try:
+            return ref if self.worktree.save(ref, start.tree) else None
+        except GitFailed:
+            return str(folder)
+
+    def _set_up(self) -> Start:
         self.worktree.create()
         setup = self.sprint.site.config.setup
-        return checks.run_one(setup, self.worktree.folder, self.context.watch) if setup else Verdict()
+        verdict = checks.run_one(setup, self.worktree.folder, self.context.watch) if setup else Verdict()
+        return Start(verdict=verdict, tree=self.worktree.stage())
 
     def _work(self, number: int, earlier: Attempt | None, verdict: Verdict) -> Attempt:
         self.context.check()
@@ -67,7 +88,12 @@ class TaskRun:
             watch=self.context.watch,
             earlier=earlier,
         )
-        return agent.work(assignment, partial(self.context.spend, purpose=f"task {self.task.id}"))
+        meter = partial(self.context.spend, purpose=f"task {self.task.id}")
+        try:
+            return agent.work(assignment, meter)
+        except (Cancelled, Suspended):
+            meter(Usage(source=agent.name))
+            raise
 
     def _prompt(self) -> str:
         sprint = self.sprint
@@ -89,19 +115,32 @@ class TaskRun:
             checks="\n".join(f"    {check}" for check in sprint.site.config.checks) or "    (there are none)",
         )
 
-    def _judge(self, attempt: Attempt) -> Judgement:
+    def _judge(self, attempt: Attempt, start: Start) -> Judgement:
         if attempt.trouble:
             return _rejected(attempt.trouble, attempt.said)
-        if not self.worktree.differs(self.worktree.stage()):
-            return _rejected("The agent changed nothing.", attempt.said)
+        try:
+            if self.worktree.stage() == start.tree:
+                return _rejected("The agent changed nothing.", attempt.said)
+        except NestedRepository as nested:
+            return _rejected(str(nested), "")
         committed = self.worktree.commit(f"{self.task.title}\n\n{self.task.details}", self.context.watch)
         if committed.code != 0:
             return _rejected("git refused the commit.", committed.tail(OUTPUT_CHARACTERS))
         commit = git(self.worktree.folder, "rev-parse", "HEAD")
         if self.sprint.site.config.checks:
             self.context.progress(f"{self.task.id}: running the checks.")
-        verdict = checks.run(self.sprint.site, commit, self.scratch, self.context.watch)
-        return Judgement(verdict=verdict, commit=None if verdict.failure else commit)
+        scratch = self.worktree.workspace / "checks"
+        verdict = checks.run(self.sprint.site, self.worktree.clone, commit, scratch, self.context.watch)
+        if verdict.failure:
+            return Judgement(verdict=verdict)
+        self.context.check()
+        self.worktree.hand_over(commit, holding_ref(self.context.job.id))
+        return Judgement(verdict=verdict, commit=commit)
+
+
+def holding_ref(job: str) -> str:
+    """Holds a sprint's commits until it ends. A branch would not do, as the user could check that out meanwhile."""
+    return f"refs/bob/sprints/{job}"
 
 
 def _rejected(failure: str, output: str) -> Judgement:

@@ -1,6 +1,7 @@
 """A repository's tasks."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from sqlalchemy import ForeignKey, select
 from sqlalchemy.orm import Mapped, Session, mapped_column
@@ -70,6 +71,14 @@ def remove(session: Session, repository: int, task_id: str) -> Task:
         raise BadInput(f"Other tasks come after {task.id}: {', '.join(waiting)}. Remove those first.")
     task.status = REMOVED
     return task
+
+
+def retire(session: Session, repository: int, ids: Sequence[str], goal: str) -> None:
+    """Remove what earlier sprints left of a goal that is planned afresh, except tasks that others wait for."""
+    for task in reversed(_open(session, repository)):
+        if task.id in ids or (task.milestone == goal and task.status != OPEN):
+            with suppress(BadInput):
+                remove(session, repository, task.id)
 
 
 def first_milestone(session: Session, repository: int) -> list[Task]:

@@ -19,10 +19,10 @@ class Verdict(BaseModel, frozen=True):
     output: str = ""
 
 
-def run(site: Site, commit: str, scratch: Path, watch: processes.Watch) -> Verdict:
+def run(site: Site, source: Path, commit: str, scratch: Path, watch: processes.Watch) -> Verdict:
     if not site.config.checks:
         return Verdict()
-    with checkouts.throwaway(site.root, commit, scratch) as folder:
+    with checkouts.throwaway(source, commit, scratch) as folder:
         for command in filter(None, (site.config.setup, *site.config.checks)):
             if (verdict := run_one(command, folder, watch)).failure:
                 return verdict

@@ -25,6 +25,7 @@ def git(folder: Path, *arguments: str, stdin: str = "", committing: bool = False
             # Without optional locks, even `git status` leaves the user's index as it is.
             env=processes.child_environment(GIT_OPTIONAL_LOCKS="0", GIT_TERMINAL_PROMPT="0", **author),
             timeout=GIT_SECONDS,
+            **processes.own_group(),
         )
     except FileNotFoundError as error:
         raise BadInput("Software work needs git, which is not on your PATH. Install it.") from error
@@ -46,6 +47,11 @@ def query(folder: Path, *arguments: str) -> str | None:
 
 def commit_of(folder: Path, name: str) -> str | None:
     return query(folder, "rev-parse", "--verify", "--quiet", f"{name}^{{commit}}")
+
+
+def path_in(folder: Path, name: str) -> Path:
+    """Where git keeps `name`, such as `hooks`, for the worktree at `folder`."""
+    return (folder / git(folder, "rev-parse", "--git-path", name)).resolve()
 
 
 def identity(folder: Path) -> dict[str, str]:

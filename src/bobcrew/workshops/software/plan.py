@@ -44,6 +44,8 @@ class Sprint(BaseModel, frozen=True):
     """The repository that the user was in when they asked."""
     follows: str | None = None
     """The ended sprint that this one makes a change to."""
+    replaces: tuple[str, ...] = ()
+    """The backlog ids of that sprint's tasks. Those that it did not finish are planned afresh here."""
     tasks: tuple[PlannedTask, ...]
     from_backlog: bool = False
     """Whether the tasks' ids are the backlog's. Otherwise they join the backlog when the sprint starts."""

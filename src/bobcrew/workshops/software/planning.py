@@ -91,8 +91,13 @@ def from_goal(home: Home, site: Site, request: str, *, earlier: str = "", headli
         title = (headline or request).strip().splitlines()[0][:200]
         note = "The agent gave no plan, so the whole request is one task"
         log.info("%s.", note)
+        details = "" if title in (request.strip(), headline.strip()) else request
         return Sprint(
-            site=site, goal=title, request=request, tasks=(PlannedTask(id="1", title=title),), constraints=(note,)
+            site=site,
+            goal=title,
+            request=request,
+            tasks=(PlannedTask(id="1", title=title, details=details),),
+            constraints=(note,),
         )
     if site.new:
         site = site.model_copy(update={"config": Config(checks=tuple(proposal.checks))})
@@ -120,6 +125,9 @@ def from_backlog(home: Home, site: Site) -> Sprint:
     for task in tasks:
         for needed in (known[earlier] for earlier in task.after if known[earlier] not in tasks):
             _require_in_base(site, task, needed)
+    for branch in sorted({str(task.branch) for task in known.values() if task.branch and _unmerged(site, task)}):
+        if commit_of(site.root, f"refs/heads/{branch}"):
+            log.info("The tasks on %s are not in %s yet, so this sprint does not include them.", branch, site.base_name)
     return Sprint(
         site=site,
         goal=tasks[0].milestone or (tasks[0].title if len(tasks) == 1 else f"{len(tasks)} tasks from the backlog"),
@@ -133,13 +141,22 @@ def _require_in_base(site: Site, task: backlog.Task, needed: backlog.Task) -> No
         raise Refused(
             f"{task.id} comes after {needed.id}, which is unfinished and in a later milestone. Remove one of them."
         )
-    # A squashed or rebased commit is no ancestor, so a deleted branch counts as merged.
-    merged = query(site.root, "merge-base", "--is-ancestor", str(needed.commit), site.base or "HEAD") is not None
-    if not merged and commit_of(site.root, f"refs/heads/{needed.branch}"):
+    if _unmerged(site, needed):
         raise Refused(
-            f"{task.id} comes after {needed.id}, whose work is on {needed.branch} and not yet in {site.base_name}. "
-            "Merge that branch, or delete it if its work is already in."
+            f"{task.id} comes after {needed.id}, whose work is not in {site.base_name}. Merge {needed.branch} (commit "
+            f"{needed.commit}), or delete that branch if you have squashed it in."
         )
+
+
+def _unmerged(site: Site, done: backlog.Task) -> bool:
+    commit, base = str(done.commit), site.base or "HEAD"
+    if query(site.root, "merge-base", "--is-ancestor", commit, base) is not None:
+        return False
+    if commit_of(site.root, f"refs/heads/{done.branch}"):
+        return True
+    # With its branch gone the work was squashed in or thrown away, and only the first changes the files it touched.
+    touched, since = (query(site.root, "diff", "--name-only", f"{commit}^", end, "--") for end in (commit, base))
+    return touched is not None and set(touched.splitlines()).isdisjoint((since or "").splitlines())
 
 
 def _consult(home: Home, site: Site, template: str, shape: type[T], **values: object) -> T | None:

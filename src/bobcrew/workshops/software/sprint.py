@@ -1,21 +1,20 @@
 """Runs a sprint, one task to a step."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from bobcrew.runtime import processes, spend
 from bobcrew.runtime.errors import BadInput, BobError
-from bobcrew.runtime.jobs.context import Cancelled, Context
+from bobcrew.runtime.jobs.context import Cancelled, Context, Suspended
 from bobcrew.runtime.jobs.records import Result
 from bobcrew.runtime.leases import LeaseLost
 from bobcrew.runtime.store.database import StoreFailed
 from bobcrew.workshops.software import backlog, checks, config, repository
-from bobcrew.workshops.software.attempts import TaskRun
+from bobcrew.workshops.software.attempts import TaskRun, holding_ref
 from bobcrew.workshops.software.backlog import BLOCKED, DONE, FAILED
 from bobcrew.workshops.software.checkouts import Worktree
 from bobcrew.workshops.software.checks import Verdict
-from bobcrew.workshops.software.git import GitFailed, commit_of, git, query
+from bobcrew.workshops.software.git import commit_of, git, query
 from bobcrew.workshops.software.plan import PlannedTask, Sprint
 from bobcrew.workshops.software.standing import Outcome, Standing, report
 
@@ -33,7 +32,8 @@ class SprintRun:
 
     @property
     def branch(self) -> str:
-        return f"bob/sprint-{self.context.job.id}"
+        """Under `bob/`, unless the user has a branch called `bob`: git cannot have both."""
+        return f"bob{'-' if commit_of(self.root, 'refs/heads/bob') else '/'}sprint-{self.context.job.id}"
 
     @property
     def workspace(self) -> Path:
@@ -53,7 +53,9 @@ class SprintRun:
             self._end(standing, task, self._do(standing, task))
         except (LeaseLost, StoreFailed):
             raise
-        except BobError as error:
+        except (BobError, OSError) as error:
+            if self.context.closing.is_set():
+                raise Suspended from error
             # Cancelled, or something that no other task would fare better with: the agent's login, say.
             status = BLOCKED if isinstance(error, Cancelled) else FAILED
             standing = self._end(standing, task, Outcome(status=status, reason=str(error)))
@@ -65,6 +67,8 @@ class SprintRun:
         base = self.sprint.site.base or self.context.once("base", str, self._first_commit)
         with self.context.write() as session:
             number = repository.register(session, repository.Repository(self.root))
+            if not self.sprint.from_backlog:
+                backlog.retire(session, number, self.sprint.replaces, self.sprint.goal)
             tasks, ids = list(self.sprint.tasks), dict[str, str]()
             for place, task in enumerate([] if self.sprint.from_backlog else self.sprint.tasks):
                 after = tuple(ids[earlier] for earlier in task.after)
@@ -98,16 +102,9 @@ class SprintRun:
             return Outcome(status=BLOCKED, reason=f"It comes after {', '.join(blockers)}, which did not finish.")
         self._check_base()
         self.context.progress(f"{task.id}: {task.title}", len(standing.outcomes) / len(standing.tasks))
-        worktree = self._worktree(standing, task)
-        run = TaskRun(
-            context=self.context, sprint=self.sprint, task=task, worktree=worktree, scratch=self.workspace / "checks"
-        )
-        judged = run.attempt()
+        judged = self._task_run(standing, task).attempt()
         if judged.commit is None:
             return Outcome(status=FAILED, reason=judged.verdict.failure, output=judged.verdict.output)
-        # The branch is made only at the end, as the user could check it out meanwhile. Until then this holds the work.
-        self.context.check()
-        git(self.root, "update-ref", f"refs/bob/sprints/{self.context.job.id}", judged.commit)
         return Outcome(status=DONE, commit=judged.commit)
 
     def _check_base(self) -> None:
@@ -118,7 +115,7 @@ class SprintRun:
 
         def run(base: str = site.base) -> Verdict:
             self.context.progress(f"Running the checks on {site.base_name}, before any change.")
-            return checks.run(site, base, self.workspace / "checks", self.context.watch)
+            return checks.run(site, site.root, base, self.workspace / "checks", self.context.watch)
 
         verdict = self.context.once("base checks", Verdict, run)
         if verdict.failure:
@@ -130,15 +127,9 @@ class SprintRun:
                 raise Cancelled(f"You stopped the sprint, as the checks fail on {site.base_name}.")
 
     def _end(self, standing: Standing, task: PlannedTask, outcome: Outcome) -> Standing:
-        worktree = self._worktree(standing, task)
-        if outcome.status != DONE and self.context.recall(f"{task.id} worktree", Verdict) is not None:
-            ref = f"refs/bob/saved/{self.context.job.id}/{task.id}"
-            try:
-                outcome = outcome.model_copy(update={"saved": ref if worktree.save(ref) else None})
-            except GitFailed:
-                outcome = outcome.model_copy(
-                    update={"saved": str(worktree.folder) if worktree.folder.exists() else None}
-                )
+        run = self._task_run(standing, task)
+        if outcome.status != DONE:
+            outcome = outcome.model_copy(update={"saved": run.save_unfinished()})
         standing = standing.ended(task, outcome)
         with self.context.write() as session:
             row = session.get_one(backlog.Task, (standing.repository, task.id))
@@ -146,17 +137,13 @@ class SprintRun:
             row.branch = self.branch if outcome.commit else None
             self.context.note(session, _STANDING, standing)
         self.context.progress(f"{task.id}: {outcome.status}.", len(standing.outcomes) / len(standing.tasks))
-        self._tidy(standing, task)
+        if outcome.saved != str(run.worktree.folder):
+            processes.remove_tree(run.worktree.folder)
         return standing
 
-    def _worktree(self, standing: Standing, task: PlannedTask) -> Worktree:
-        return Worktree(root=self.root, folder=self.workspace / task.id, base=standing.head)
-
-    def _tidy(self, standing: Standing, task: PlannedTask) -> None:
-        """Remove an ended task's worktree, unless it holds the only copy of its work."""
-        worktree = self._worktree(standing, task)
-        if worktree.folder.exists() and standing.outcomes[task.id].saved != str(worktree.folder):
-            worktree.remove()
+    def _task_run(self, standing: Standing, task: PlannedTask) -> TaskRun:
+        worktree = Worktree(root=self.root, workspace=self.workspace, task=task.id, base=standing.head)
+        return TaskRun(context=self.context, sprint=self.sprint, task=task, worktree=worktree)
 
     def _finish(self, standing: Standing) -> Result:
         branch, changed = None, []
@@ -164,13 +151,11 @@ class SprintRun:
             branch = self.branch
             if commit_of(self.root, f"refs/heads/{branch}") is None:
                 git(self.root, "branch", "--no-track", branch, standing.head)
-            query(self.root, "update-ref", "-d", f"refs/bob/sprints/{self.context.job.id}")
+            query(self.root, "update-ref", "-d", holding_ref(self.context.job.id))
             changed = git(self.root, "diff", "--name-only", "-z", standing.base, standing.head, "--").split("\0")[:-1]
-        for task in standing.tasks:
-            self._tidy(standing, task)
-        processes.remove_tree(self.workspace / "checks")
-        with suppress(OSError):
-            self.workspace.rmdir()
+        # A task whose work could not be saved in git has its only copy here.
+        if not any(outcome.saved == str(self.workspace / task) for task, outcome in standing.outcomes.items()):
+            processes.remove_tree(self.workspace)
         spent = spend.totals(self.context.home.store, job=self.context.job.id)
         changed = [name.encode(errors="replace").decode() for name in changed]
         return Result(

@@ -11,12 +11,11 @@ from bobcrew.workshops.software.repository import Repository
 
 WHERE = "where"
 
-_NEW_PROJECT = re.compile(
-    r"\b(?:new|separate|fresh) (?:\w+ )?(?:folder|directory|repo|repository|project)\b(?! (?:for|in|under|inside)\b)"
-    r"(?: (?:called|named) [\"'`]?([\w.-]*\w))?",
-    re.IGNORECASE,
-)
-_IN_NEW_PROJECT = re.compile(rf"\b(?:in|as|into|start) an? {_NEW_PROJECT.pattern}", re.IGNORECASE)
+_PLACE = r"(?:folder|directory|repo|repository|project)"
+_NAME = r"[\"'`]?([\w.-]*\w(?: (?!(?:and|that|which|with|for|to|using|in|instead|please)\b)[\w.-]*\w){0,3})"
+_NEW_PROJECT = rf"(?:new|separate|fresh) {_PLACE}\b(?! (?:for|in|under|inside)\b)(?: (?:called|named) {_NAME})?"
+_IN_NEW_PROJECT = re.compile(rf"\b(?:in|as|into|start|use) an? {_NEW_PROJECT}", re.IGNORECASE)
+_RENAMING = re.compile(rf"\b(?:call|name|rename) the {_PLACE} (?:to )?{_NAME}", re.IGNORECASE)
 _FILLER = frozenset(
     [
         "a",
@@ -58,12 +57,12 @@ _FILLER = frozenset(
 )
 
 
-def named_in(text: str, known: Sequence[Repository], prepositions: str = "in|to|for") -> list[Repository]:
+def named_in(text: str, known: Sequence[Repository], leads: str = "in|to|for") -> list[Repository]:
     """The registered repositories that `text` names as a place, as in "in acme" or "the acme repo"."""
 
     def is_named(name: str) -> bool:
         word = rf"{re.escape(name)}(?![\w-]|\.\w|/)"
-        return bool(re.search(rf"\b(?:{prepositions}) {word}|(?<![\w-]){word} (?:repo|project)", text, re.IGNORECASE))
+        return bool(re.search(rf"\b(?:{leads}) {word}|(?<![\w-]){word} (?:repo|project)", text, re.IGNORECASE))
 
     return [candidate for candidate in known if is_named(candidate.root.name)]
 
@@ -80,7 +79,7 @@ def locate(request: Request, known: Sequence[Repository]) -> Path | Question:
             return found
         trouble = f"{found} "
     elif new := _IN_NEW_PROJECT.search(request.text):
-        found = _checked(parent / new[1]) if new[1] else fresh
+        found = _new(parent / new[1]) if new[1] else fresh
         if isinstance(found, Path):
             return found
         trouble = f"{found} "
@@ -97,22 +96,20 @@ def locate(request: Request, known: Sequence[Repository]) -> Path | Question:
 
 def moved_by(change: str, root: Path, known: Sequence[Repository]) -> Path:
     """Where work that was planned for `root` goes after a change such as "do it in acme instead"."""
-    if new := _IN_NEW_PROJECT.search(change):
-        found = _checked(root.parent / new[1]) if new[1] else _unused_folder(root.parent, f"{root.name} new")
+    if new := _IN_NEW_PROJECT.search(change) or (not root.exists() and _RENAMING.search(change)):
+        found = _new(root.parent / new[1]) if new[1] else _unused_folder(root.parent, f"{root.name} new")
         if isinstance(found, str):
             raise Declined(found)
         return found
-    named = named_in(change, known, prepositions="in")
+    named = named_in(change, known, leads="in|meant|mean|use|repo|repository|switch to|move it to")
     return named[0].root if len(named) == 1 else root
 
 
 def _from_answer(answer: str, start: Path, fresh: Path, known: Sequence[Repository]) -> Path | str:
     """The folder, or why the answer names none."""
     answer = answer.strip().strip("\"'`")
-    if new := re.fullmatch(
-        rf"(?:(?:in|make|create) )?(?:an? )?(?:new|{_NEW_PROJECT.pattern})\.?", answer, re.IGNORECASE
-    ):
-        return _checked(fresh.parent / new[1]) if new[1] else fresh
+    if new := re.fullmatch(rf"(?:(?:in|make|create) )?(?:an? )?(?:new|{_NEW_PROJECT})\.?", answer, re.IGNORECASE):
+        return _new(fresh.parent / new[1]) if new[1] else fresh
     if re.fullmatch(
         r"(?:right )?here|(?:in )?(?:this|the current) (?:one|folder|repo|repository)", answer, re.IGNORECASE
     ):
@@ -123,9 +120,19 @@ def _from_answer(answer: str, start: Path, fresh: Path, known: Sequence[Reposito
     if len(answer) > 1000 or "\n" in answer or (" " in answer and not re.search(r"[/\\]", answer)):
         return "I could not read a folder's name in that."
     try:
-        return _checked((start / Path(answer).expanduser()).resolve())
+        # A bare name goes beside the current repository, never inside it.
+        parent = start if re.search(r"[/\\]", answer) or answer in (".", "..") else fresh.parent
+        return _checked((parent / Path(answer).expanduser()).resolve())
     except (OSError, RuntimeError, ValueError):
         return "That is not a path that I can use."
+
+
+def _new(folder: Path) -> Path | str:
+    return (
+        f"{folder} is a repository already; give its path if you mean it."
+        if (folder / ".git").exists()
+        else _checked(folder)
+    )
 
 
 def _checked(folder: Path) -> Path | str:

@@ -14,17 +14,20 @@ from bobcrew.workshops.software.plan import Site, Sprint, as_plan
 
 _DETAIL = "detail"
 _SOFTWARE = re.compile(
-    r"\b(?:software|apps?|application|web ?site|web ?page|landing page|api|cli|command[- ]line|script|program|library|"
-    r"package|module|function|method|class|endpoint|bug|tests?|code|repo|repository|readme|database|plugin|mod|game|"
-    r"bot|tool|parser|python|javascript|typescript|rust|golang|html|css|sql)\b|\s--\w|\w\(\)|\w\.(?:py|js|ts|go|rs|md)\b",
+    r"\b(?:software|apps?|application|web ?site|web ?page|landing page|api|cli|command[- ]line|function|endpoint|bugs?|"
+    r"tests?|code|repo|repository|readme|database|parser|python|javascript|typescript|golang|html|css|sql)\b|"
+    r"\s--\w|\w\(\)|\w\.(?:py|js|ts|go|rs|md)\b",
     re.IGNORECASE,
+)
+_PROBABLY_SOFTWARE = re.compile(
+    r"\b(?:script|program|library|package|module|method|class|plugin|mod|game|bot|tool|rust)\b", re.IGNORECASE
 )
 _EDITING = re.compile(
     r"\b(?:add|fix|implement|refactor|rename|remove|delete|update|upgrade|change|improve|port|migrate|convert|replace|"
-    r"support|document|speed up)\b",
+    r"support|document|speed up|bump|need|should|broken|crash(?:es)?|fails?|failing|passing)\b",
     re.IGNORECASE,
 )
-_MAKING = re.compile(r"\b(?:build|create|make)\b", re.IGNORECASE)
+_MAKING = re.compile(r"\b(?:build|create|make|add|fix|implement)\b", re.IGNORECASE)
 
 
 class SoftwareWorkshop:
@@ -36,18 +39,20 @@ class SoftwareWorkshop:
     def fit(self, request: Request) -> Fit:
         in_repository = request.folder and any((p / ".git").exists() for p in (request.folder, *request.folder.parents))
         placed = in_repository or whereabouts.named_in(request.text, self._known())
-        if _SOFTWARE.search(request.text) or (placed and _EDITING.search(request.text)):
+        if _SOFTWARE.search(request.text):
+            return Fit.CLEAR
+        if _PROBABLY_SOFTWARE.search(request.text) or (placed and _EDITING.search(request.text)):
             return Fit.LIKELY
         return Fit.POSSIBLE if _MAKING.search(request.text) else Fit.NONE
 
     def questions(self, request: Request) -> list[Question]:
         from bobcrew.workshops.software import planning
 
-        if request.answers_to(_DETAIL):
-            return []
         place = whereabouts.locate(request, self._known())
         if isinstance(place, Question):
             return [place]
+        if request.answers_to(_DETAIL):
+            return []
         proposed = planning.questions_about(self._home, self._site(place), _in_words(request))
         return [Question(key=_DETAIL, text=item.question, default=item.default, bot="coder") for item in proposed]
 
@@ -64,7 +69,8 @@ class SoftwareWorkshop:
         if isinstance(place, Question):
             raise Declined("I do not know which repository this is for.")
         sprint = planning.from_goal(self._home, self._site(place), _in_words(request))
-        return as_plan(sprint.model_copy(update={"asked_in": here}))
+        aside = (f"This is a new request. The one for {before.site.root} is set aside",) if before else ()
+        return as_plan(sprint.model_copy(update={"asked_in": here, "constraints": (*sprint.constraints, *aside)}))
 
     def run(self, plan: Plan, context: Context) -> Result | None:
         from bobcrew.workshops.software.sprint import SprintRun
@@ -102,7 +108,8 @@ class SoftwareWorkshop:
         sprint = planning.from_goal(
             self._home, site, words, earlier="\n\n".join(told), headline=change if ended else ""
         )
-        return sprint.model_copy(update={"asked_in": before.asked_in, "follows": ended.get("id")})
+        replaces = tuple(task["id"] for task in ended.get("tasks", ()))
+        return sprint.model_copy(update={"asked_in": before.asked_in, "follows": ended.get("id"), "replaces": replaces})
 
     def _known(self) -> list[repository.Repository]:
         with self._home.store.read() as session:

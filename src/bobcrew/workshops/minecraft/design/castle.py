@@ -23,13 +23,13 @@ def design(sketch: Sketch, measures: Measures) -> None:
     # The wall walk runs through the centres of the towers.
     walk, level = island.inset(1 + reach), max(7, round(top * 0.21))
     walls, yard = walk.inset(-1), walk.inset(2)
-    hall = _keep_plot(yard, crowded=measures.towers not in (0, 2, 4))
+    hall = _keep_plot(yard, crowded=measures.towers not in (0, 1, 2, 4))
 
     _ground(sketch, ground, island, hall)
     _curtain(sketch, walls, level)
     for x, z, corner in _tower_places(walk, measures.towers):
         plot = Plot.around(x, z, reach if corner else _LESSER_REACH)
-        _tower(sketch, plot, walk, level, top if corner or measures.towers == 1 else max(top - 4, 27))
+        _tower(sketch, plot, walk, level, top if corner else max(top - 4, 27))
     _gatehouse(sketch, sketch.face(walls, "south"), level)
     keep(sketch, hall, level, top)
     _courtyard(sketch, yard, hall)
@@ -78,7 +78,9 @@ def _curtain(sketch: Sketch, walls: Plot, level: int) -> None:
 
 
 def _tower_places(walk: Plot, count: int) -> list[tuple[int, int, bool]]:
-    """Centres, the same to east and west, each with whether it is a corner."""
+    """Centres, in pairs to east and west, each with whether it is a corner."""
+    if count == 1:
+        return [(walk.west, walk.south, True)]
     aside = _GATE_REACH + _LESSER_REACH
     pairs = [
         (walk.west, walk.east, walk.south, True),

@@ -67,7 +67,7 @@ def _upper_hall(sketch: Sketch, plot: Plot, deck: int, eaves: int, rise: int) ->
         for left, right in pairwise(posts):
             margin = min(2, (right - left) // 2)
             for sill in range(deck + 3, eaves - 2, rows):
-                parts.window(face, (left + margin, right - margin), (sill, min(sill + rows - 4, eaves - 2)))
+                face.box((left + margin, right - margin), (sill, min(sill + rows - 4, eaves - 2)), 0, "glass_pane")
     sketch.face(plot, "east").door(1, deck + 1)
     sketch.bed(plot.west + 1, deck + 1, plot.south - 2, "south")
     sketch.set(plot.x, eaves - 1, plot.z, "lantern[hanging=true]")

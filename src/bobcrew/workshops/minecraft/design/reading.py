@@ -22,8 +22,9 @@ _KIND, _COLOUR, _NUMBER = any_of(words.KINDS), any_of(words.COLOURS), r"(\d{1,9}
 _MATERIAL = f"{any_of(words.MATERIALS)}(?: wood| planks?| blocks?)?"
 _ROOF, _FLAG, _TOWERS = "(?:roofs?|rooves|spires?)", "(?:flags?|banners?)", "(?:corner |round )?(?:towers?|turrets?)"
 _TO, _FLOORS = "(?: (?:should|must|to|be|is|are|in|of))*", "(?:floors?|storeys?|stor(?:y|ies)|levels?)"
-_WITHOUT = "(?:no|without|remove|drop|delete|cancel|lose|get rid of)(?: an?| any| the)?"
+_WITHOUT = "(?:no|without|remove|drop|delete|cancel|lose|get rid of|(?:dont|do not) (?:want|need))(?: an?| any| the)?"
 _MORE = rf"(?:add )?(?:(?:an?|{_NUMBER}) (?:more|extra)|another|add (?:an?|{_NUMBER}))"
+_FEWER = f"(?:remove (?:an?|{_NUMBER})|{_NUMBER} (?:less|fewer))"
 _NEGATION = re.compile(r"\b(?:no \w+|not|without|dont|never|remove|drop|delete|except)\b")
 _VERB = re.compile(r"\b(?:build|make|create|construct|design|generate)\b")
 _ADDING = re.compile(r"\b(?:add|with|give|put|another|remove|more|extra)\b", re.IGNORECASE)
@@ -47,6 +48,8 @@ def read(text: str, wish: Wish | None = None) -> Wish:
         wish = Wish(**kept | {"kind": kind})
     earlier, wish = wish.material, wish.model_copy(update={"material": None})
     for phrase in phrases:
+        if re.fullmatch(f"not {_MATERIAL}", phrase) and len(phrases) > 1 and earlier:
+            continue  # "Not stone, sandstone".
         is_subject = bool(kind) and phrase == subject
         changed, unknown = _apply(phrase, wish, is_subject=is_subject)
         if not unknown:
@@ -108,7 +111,8 @@ def _exact_rules(kind: Kind | None) -> Iterator[Rule]:
     by, way = " ?(?:x|by) ?", any_of(words.DIMENSIONS)
     if kind == "castle":
         yield f"{_MORE} {_TOWERS}", _more_towers
-        yield f"remove (?:an?|{_NUMBER}) {_TOWERS}", lambda wish, n: _more_towers(wish, f"-{n or 1}")
+        yield f"{_FEWER} {_TOWERS}", lambda wish, a, b: _more_towers(wish, f"-{a or b or 1}")
+        yield f"(?:double the|twice as many) {_TOWERS}", lambda wish: {"towers": 2 * measures(wish, "castle").towers}
         yield f"(more|fewer|less) {_TOWERS}", lambda wish, word: _more_towers(wish, "2" if word == "more" else "-2")
         yield f"{_NUMBER} ?{_TOWERS}|an? (?:tower|turret)", lambda _, n: {"towers": int(n or 1)}
         yield rf"(\d)(?= \w+ {_TOWERS})", lambda _, n: {"towers": int(n)}
@@ -116,6 +120,8 @@ def _exact_rules(kind: Kind | None) -> Iterator[Rule]:
         yield f"({_WITHOUT} )?moat", lambda _, without: {"moat": not without}
     else:
         yield f"{_MORE} {_FLOORS}", _more_floors
+        yield f"{_FEWER} {_FLOORS}", lambda wish, a, b: _more_floors(wish, f"-{a or b or 1}")
+        yield "ground floor", lambda _: {"floors": 1}
         yield f"{_NUMBER} ?{_FLOORS}(?: tall| high)?", lambda _, n: {"floors": int(n)}
     yield f"{_NUMBER}{by}{_NUMBER}{by}{_NUMBER}", lambda _, x, y, z: _sized(width=x, height=y, depth=z)
     yield f"{_NUMBER}{by}{_NUMBER}", lambda _, x, z: _sized(width=x, depth=z)
@@ -124,7 +130,9 @@ def _exact_rules(kind: Kind | None) -> Iterator[Rule]:
     yield f"{_MATERIAL} (?:tiled? )?{_ROOF}|{_ROOF}{_TO} {_MATERIAL}", _roof
     if kind != "house":
         yield f"{_COLOUR} {_FLAG}|{_FLAG}{_TO} {_COLOUR}", lambda _, a, b: {"flag": words.COLOURS[a or b]}
-    yield "(?<!blocks )(taller|higher|shorter|lower|too (?:tall|high|short|low)|tall)", _taller
+    yield f"{_NUMBER} (?:blocks? )?(taller|higher|shorter|lower|wider|narrower)", _by_blocks
+    yield "twice as (big|large|tall|high|wide)", _doubled
+    yield "(?<!blocks )(taller|higher|shorter|lower|(?:too|less) (?:tall|high)|too (?:short|low)|tall)", _taller
 
 
 def _whole_rules(kind: Kind | None, is_subject: bool) -> Iterator[Rule]:
@@ -171,6 +179,21 @@ def _taller(wish: Wish, word: str) -> Changes:
     if now.height is None:
         return {"floors": max(1, now.floors + (1 if up else -1))}
     return {"height": min(most, max(least, round(now.height * (1.25 if up else 0.8))))}
+
+
+def _by_blocks(wish: Wish, blocks: str, word: str) -> Changes:
+    field = "width" if word in ("wider", "narrower") else "height"
+    now = getattr(measures(wish, wish.kind), field) if wish.kind else None
+    return {field: now + int(blocks) * (1 if word in ("taller", "higher", "wider") else -1)} if now else None
+
+
+def _doubled(wish: Wish, word: str) -> Changes:
+    if wish.kind is None:
+        return None
+    now = measures(wish, wish.kind)
+    if word in ("tall", "high"):
+        return {"height": 2 * now.height} if now.height else {"floors": 2 * now.floors}
+    return {"width": 2 * now.width, "depth": now.depth if word == "wide" else 2 * now.depth}
 
 
 def _bigger(wish: Wish, word: str) -> Changes:

@@ -16,6 +16,15 @@ MAX_FLOORS = {"house": 6, "tower": 20}
 MOAT_MARGIN = 4
 """What a moat adds to each side."""
 TOWER_STOREY = 5
+_TOWER_EXCESS = 10
+"""A tower is at least this much higher than it is wide."""
+
+
+class OutOfRange(Declined):
+    def __init__(self, message: str, unit: str) -> None:
+        super().__init__(message)
+        self.unit = unit
+        """The words that follow the number, such as "towers" or "blocks wide"."""
 
 
 class Wish(BaseModel, frozen=True):
@@ -71,11 +80,14 @@ def measures(wish: Wish, kind: Kind) -> Measures:
         width = depth = wish.width or wish.depth or width
     if kind == "tower" and wish.floors:
         height = wish.floors * (TOWER_STOREY + 1) + 20
+    if kind == "tower":
+        height = max(height or 0, width + _TOWER_EXCESS)
     height = wish.height or height
     if height is None:
         floors = (1, 2, 2, 3)[size]
     else:
-        floors = min(MAX_FLOORS["house"], (height - 7) // 5) if kind == "house" else (height - 14) // (TOWER_STOREY + 1)
+        fitting = (height - 7) // 5 if kind == "house" else (height - 14) // (TOWER_STOREY + 1)
+        floors = min(MAX_FLOORS.get(kind, 1), fitting)
     return Measures(
         width=wish.width or width,
         depth=wish.depth or depth,
@@ -96,6 +108,8 @@ def check(wish: Wish, kind: Kind) -> None:
         _require(wish.floors, (1, MAX_FLOORS[kind]), what, "floors")
         what += f" with {wish.floors} floor{'s' * (wish.floors > 1)}"
         lowest = max(lowest, wish.floors * 4 + 4 if kind == "house" else wish.floors * TOWER_STOREY + 16)
+    if kind == "tower":
+        lowest = max(lowest, max(wish.width or 0, wish.depth or 0) + _TOWER_EXCESS)
     _require(wish.width, (_narrowest(wish, kind), widest), what, "blocks wide")
     _require(wish.depth, (_narrowest(wish, kind), widest), what, "blocks deep")
     _require(wish.height, (lowest, highest), what, "blocks high")
@@ -111,7 +125,7 @@ def _narrowest(wish: Wish, kind: Kind) -> int:
 def _require(value: int | None, limits: tuple[int, int], what: str, unit: str) -> None:
     if value is not None and not limits[0] <= value <= limits[1]:
         verb = "be" if unit.startswith("blocks") else "have"
-        raise Declined(f"{what} can {verb} {limits[0]} to {limits[1]} {unit}, not {value}.")
+        raise OutOfRange(f"{what} can {verb} {limits[0]} to {limits[1]} {unit}, not {value}.", unit)
 
 
 def cannot_build(wish: Wish) -> str:

@@ -55,7 +55,7 @@ FILLER = frozenset(
         build make create construct design generate change turn paint do should minecraft mc schematic blocks block
         size sized nice cool cosy cozy beautiful pretty good great simple proper classic medieval really some all only
         something anything colour color coloured colored bit much lot about for on walls around lets so very bob hi
-        hey hello looks that this what how maybe""",
+        hey hello looks that this what how maybe get nicer better prefer world server another""",
     )
 )
 
@@ -65,7 +65,7 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety hundred"
 _NUMBERS = (
     {word: number for number, word in enumerate(f"{_ONES} {_TEENS}".split())}
     | {word: number * 10 for number, word in enumerate(_TENS.split(), start=2)}
-    | {"single": 1, "twin": 2}
+    | {"single": 1, "twin": 2, "dozen": 12}
 )
 _BREAK = re.compile(
     r"[,;.!?:\n()]+|\b(?:and|but|plus|with|that has|which has)\b|"
@@ -83,6 +83,10 @@ def phrases(text: str) -> list[str]:
     text = re.sub(r"(?<=\d)\.(?=\d)", "point", text)
     text = re.sub(r"(?<!\S)-(?=\d)", "minus", text)
     text = re.sub(r"(?:[^\w,;.!?:\n()]|_)+", " ", text)
+    # What a material replaces asks for nothing.
+    old = f"(?:the )?{any_of(MATERIALS)}"
+    text = re.sub(rf"\b(?:(?:replace|swap) {old} (?:with|for|by)|from {old}(?= to))\b", "", text)
+    text = re.sub(r"\banother one\b", "another", text)
     text = re.sub(rf"\b{any_of(_NUMBERS)}(?: {any_of(_NUMBERS)})*\b", _as_digits, text)
     return [phrase for part in _BREAK.split(text) if (phrase := " ".join(part.split())) and not _ASIDE.match(phrase)]
 
