@@ -254,6 +254,12 @@ def test_a_commit_hook_is_obeyed(bob, repo):
     assert "the hook says no" in sprint(bob, "one", code=1)["error"]
 
 
+def test_signing_is_not_switched_off(bob, repo):
+    repo.git("config", "commit.gpgSign", "true")
+    repo.git("config", "gpg.program", "no-such-signer")
+    assert "failed to sign" in sprint(bob, "one", code=1)["error"]
+
+
 def test_a_timeout_ends_the_agent_and_its_children(bob, repo, tmp_path):
     bob("backlog", "add", "one")
     agent = f"command:sleep 600 & echo $! >> {tmp_path}/children; wait"

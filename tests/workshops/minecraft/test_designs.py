@@ -131,6 +131,13 @@ def test_a_castle_has_the_towers_asked_for(towers):
     assert doors.sum() == towers + 3
 
 
+def test_a_wide_tower_grows_to_stay_a_tower():
+    assert built(kind="tower", width=30).size == (30, 75, 30)
+    wishes.check(Wish(width=30, height=40), "tower")
+    with pytest.raises(Declined, match="40 to 160 blocks high"):
+        wishes.check(Wish(width=30, height=39), "tower")
+
+
 def every_block():
     grids = [built(kind=kind) for kind in KINDS] + [built(kind="castle", moat=True)]
     for name in (*styles.MATERIALS, *COLOURS):

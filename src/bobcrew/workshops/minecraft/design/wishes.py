@@ -81,7 +81,7 @@ def measures(wish: Wish, kind: Kind) -> Measures:
     if kind == "tower" and wish.floors:
         height = wish.floors * (TOWER_STOREY + 1) + 20
     if kind == "tower":
-        height = max(height or 0, width + _TOWER_EXCESS)
+        height = max(height or 0, max(width, wish.depth or 0) * 5 // 2)
     height = wish.height or height
     if height is None:
         floors = (1, 2, 2, 3)[size]
