@@ -36,6 +36,7 @@ def free_port():
         ("my-own", "BOB_BASE_URL", "/v1", "BOB_API_KEY", False),
     ],
 )
+@pytest.mark.slow
 def test_each_provider_answers_and_is_entered_in_the_ledger(bob, server, monkeypatch, name, address, path, key, priced):
     for variable, value in {"BOB_MODEL": name, address: server.url + path, key: server.key}.items():
         monkeypatch.setenv(variable, value)
@@ -86,6 +87,7 @@ def test_a_wrong_key_or_a_dead_server_gets_one_error_and_the_request_survives(
     assert "add a note about licences" in model.prompt(1)
 
 
+@pytest.mark.slow
 def test_retry_after_is_honoured(bob, model):
     model.script(Refusal(429, {"Retry-After": 2}), "At last.")
     assert bob.say("hello").said == "At last."
@@ -113,6 +115,7 @@ def test_a_bad_request_is_not_retried_and_does_not_show_the_key(bob, model):
     assert "no good, ***" in bob.say("hello", code=1)["error"]
 
 
+@pytest.mark.slow
 def test_the_timeout_is_on_silence_and_not_on_length(bob, home, model, monkeypatch):
     assert home.settings.model_timeout == 60
     monkeypatch.setenv("BOB_MODEL_TIMEOUT", "2")
@@ -139,6 +142,7 @@ def test_nonsense_gets_one_correction_and_then_a_clear_message(bob, repo, model,
     assert bob.jobs() == []
 
 
+@pytest.mark.slow
 def test_a_model_that_rambles_is_cut_off(bob, repo, model):
     at_the_limit = "la\n" * 1333 + "!"
     model.script(at_the_limit, PLAN, at_the_limit + "!")

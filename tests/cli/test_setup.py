@@ -69,6 +69,7 @@ def test_a_choice_of_model_is_remembered_and_a_variable_outranks_it(bob, monkeyp
 
 
 @pytest.mark.parametrize("place", ["file", "file/home"])
+@pytest.mark.slow
 def test_an_unwritable_home_gets_one_clear_error(bob, tmp_path, monkeypatch, place):
     (tmp_path / "file").write_text("mine")
     monkeypatch.setenv("BOB_HOME", str(tmp_path / place))
@@ -80,6 +81,7 @@ def test_an_unwritable_home_gets_one_clear_error(bob, tmp_path, monkeypatch, pla
 
 
 @pytest.mark.parametrize("name", ["bob.db", "jobs.db"])
+@pytest.mark.slow
 def test_a_damaged_database_is_named_and_left_alone(bob, name):
     bob.separate = True
     bob.home.mkdir()

@@ -120,6 +120,7 @@ def test_each_task_has_its_own_worktree_under_bobs_home_and_no_secret(bob, repo,
 
 
 @pytest.mark.parametrize("title", ["--amend", "$(touch pwned) `touch pwned`", '# it\'s "quoted" $goal'])
+@pytest.mark.slow
 def test_a_title_stays_text(bob, repo, title):
     branch = sprint(bob, title, agent='command:printf %s "$BOB_TASK" > title')["branch"]
     assert repo.git("show", f"{branch}:title") == repo.git("log", "-1", "--format=%s", branch) == title
@@ -231,6 +232,7 @@ def test_a_key_that_a_check_prints_is_not_shown_or_passed_on(bob, repo, monkeypa
 
 
 @pytest.mark.parametrize(("squashed", "code"), [(True, 0), (False, 3)])
+@pytest.mark.slow
 def test_a_deleted_branch_counts_as_merged_only_if_its_work_is_in(bob, repo, squashed, code):
     branch = sprint(bob, "one")["branch"]
     if squashed:
@@ -241,6 +243,7 @@ def test_a_deleted_branch_counts_as_merged_only_if_its_work_is_in(bob, repo, squ
     assert ("is not in main" in sprint(bob, code=code).out) != squashed
 
 
+@pytest.mark.slow
 def test_a_goal_that_is_run_again_replaces_its_failed_tasks(bob, repo):
     bob("sprint", "run", "a goal", "--agent", "command:true", code=1)
     bob("sprint", "run", "a goal", "--agent", "command:touch a")
@@ -260,6 +263,7 @@ def test_signing_is_not_switched_off(bob, repo):
     assert "failed to sign" in sprint(bob, "one", code=1)["error"]
 
 
+@pytest.mark.slow
 def test_a_timeout_ends_the_agent_and_its_children(bob, repo, tmp_path):
     bob("backlog", "add", "one")
     agent = f"command:sleep 600 & echo $! >> {tmp_path}/children; wait"
@@ -284,11 +288,13 @@ def test_a_repository_with_no_commits_and_no_identity_works(bob):
 
 
 @pytest.mark.parametrize("default", ["master", "trunk", "develop"])
+@pytest.mark.slow
 def test_a_sprint_starts_from_the_default_branch(bob, default):
     repo = Repository.create(bob.folder, {"base": ""}, branch=default)
     assert repo.files(sprint(bob, "one")["branch"]) == {"base", "one"}
 
 
+@pytest.mark.slow
 def test_a_sprint_takes_one_milestone_and_waits_for_unmerged_work(bob, repo):
     first = bob("backlog", "add", "one", "--milestone", "first")["id"]
     bob("backlog", "add", "two", "--milestone", "second", "--after", first)

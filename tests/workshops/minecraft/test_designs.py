@@ -118,6 +118,7 @@ def test_a_stated_size_is_met_exactly_and_the_build_is_sound(kind, data):
 
 
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.slow
 def test_the_largest_build_fits_a_blueprint(kind):
     (_, widest), (_, highest) = LIMITS[kind]
     most = {"towers": wishes.MAX_TOWERS} if kind == "castle" else {"floors": wishes.MAX_FLOORS[kind]}
