@@ -64,9 +64,14 @@ def normalized(remote: str, root: Path) -> str:
     return f"{host}/{path.strip('/').removesuffix('.git')}".lower()
 
 
+def encloses(folder: Path) -> bool:
+    """Whether some repository holds `folder`. It needs no git, which Minecraft users may not have."""
+    return any((place / ".git").exists() for place in (folder, *folder.parents))
+
+
 def around(folder: Path) -> Repository | None:
     """The repository that `folder` lies in."""
-    if not any((place / ".git").exists() for place in (folder, *folder.parents)):
+    if not encloses(folder):
         return None
     try:
         return Repository(Path(git(folder, "rev-parse", "--show-toplevel")).resolve())

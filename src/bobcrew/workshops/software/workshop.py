@@ -37,7 +37,7 @@ class SoftwareWorkshop:
         self._home = home
 
     def fit(self, request: Request) -> Fit:
-        in_repository = request.folder and any((p / ".git").exists() for p in (request.folder, *request.folder.parents))
+        in_repository = request.folder and repository.encloses(request.folder)
         placed = in_repository or whereabouts.named_in(request.text, self._known())
         if _SOFTWARE.search(request.text):
             return Fit.CLEAR
