@@ -5,7 +5,8 @@ from typing import Annotated
 from cyclopts import App, Parameter
 
 from bobcrew.cli import jobs, output
-from bobcrew.cli.sprint import require_positive, unfinished
+from bobcrew.cli.flags import require_positive
+from bobcrew.cli.sprint import unfinished
 from bobcrew.runtime import decisions, progress
 from bobcrew.runtime.errors import Busy, NeedsAnswer
 from bobcrew.runtime.home import Home, open_home

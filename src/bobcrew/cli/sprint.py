@@ -9,6 +9,7 @@ from typing import Annotated
 from cyclopts import App, Parameter
 
 from bobcrew.cli import jobs, output
+from bobcrew.cli.flags import DEFAULTS, Flags
 from bobcrew.crew.rooms import MAX_MESSAGE_CHARACTERS
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.home import Home, open_home
@@ -16,8 +17,7 @@ from bobcrew.runtime.jobs import records, steering
 from bobcrew.runtime.jobs.records import Job, Status
 from bobcrew.workshops import registry
 from bobcrew.workshops.software import planning, repository, upkeep
-from bobcrew.workshops.software.config import MAX_PARALLEL
-from bobcrew.workshops.software.plan import TASK_SECONDS, Sprint, as_plan
+from bobcrew.workshops.software.plan import Sprint, as_plan
 from bobcrew.workshops.software.sprint import cleanup, history, holding, opening, recovery
 
 app = App(name="sprint", help="Have coding agents work through a milestone.")
@@ -26,70 +26,38 @@ Which = Annotated[str | None, Parameter(name="--sprint", help="A sprint's id. De
 
 
 @app.command
-def run(
-    goal: str | None = None,
-    /,
-    *,
-    agent: str | None = None,
-    parallel: int | None = None,
-    budget: float | None = None,
-    task_timeout: float = TASK_SECONDS,
-    project: str | None = None,
-    local: bool = False,
-    detach: bool = False,
-    queue: bool = False,
-    yes: Annotated[bool, Parameter(show=False)] = False,
-) -> int:
+def run(goal: str | None = None, /, *, flags: Flags = DEFAULTS, queue: bool = False) -> int:
     """Run a sprint, ending in a pull request or a branch. Your checkout is not touched.
 
     Parameters
     ----------
     goal
         What to achieve; it is planned into tasks. Default: the backlog's first milestone.
-    agent
-        claude, codex, builtin, acp:COMMAND or command:COMMAND.
-    parallel
-        How many agents work at once. Default: `parallel` in .bob/config.toml, or 3.
-    budget
-        Dollars after which the sprint stops and asks. Default: `budget` in .bob/config.toml, or 20.
-    task_timeout
-        Seconds that the agent gets for each attempt at a task.
-    project
-        The project that it is for. Default: the first that has open tasks.
-    local
-        Fetch and push nothing, and end in a local branch.
-    detach
-        Hand the sprint to a worker, starting one if there is none.
     queue
         Wait for the repository's sprint, and for the merge of work that this one needs.
     """
-    require_positive("--task-timeout", task_timeout, "seconds")
-    require_positive("--budget", budget, "dollars")
-    if parallel is not None and not 1 <= parallel <= MAX_PARALLEL:
-        raise BadInput(f"--parallel must be from 1 to {MAX_PARALLEL}.")
+    flags.check()
     if goal is not None and not 0 < len(goal.strip()) <= MAX_MESSAGE_CHARACTERS:
         raise BadInput(f"A goal has 1 to {MAX_MESSAGE_CHARACTERS:,} characters. Leave it out to run the backlog.")
     here, home = repository.here(), open_home()
     if not queue:
         with home.store.read() as session:
             records.refuse_if_taken(session, here.key, "With --queue, this sprint waits for its turn.")
-    flags = {"parallel": parallel, "budget": budget, "push": False if local else None}
-    if not local:
+    if not flags.local:
         upkeep.try_sync(home, here)
-    site = planning.site_of(home, here.root, agent=agent, overrides={k: v for k, v in flags.items() if v is not None})
-    site = site.model_copy(update={"task_timeout": task_timeout})
-    if budget and site.agent.partition(":")[0] in ("command", "codex"):
+    site = flags.site(home, here)
+    if flags.budget and site.agent.partition(":")[0] in ("command", "codex"):
         output.note("This agent reports no price, so its runs are capped by token_budget and time_budget instead.")
-    if goal or detach or queue:
+    if goal or flags.detach or queue:
         opening.preflight(home, site)
     if goal:
-        sprint = planning.from_goal(home, site, goal, project=project)
+        sprint = planning.from_goal(home, site, goal, project=flags.project)
     elif queue:
-        name, _ = planning.project_of(home, site, project)
+        name, _ = planning.project_of(home, site, flags.project)
         sprint = Sprint(site=site, goal="The backlog's next milestone", tasks=(), from_backlog=True, project=name)
     else:
-        sprint = holding.without_held(home, planning.from_backlog(home, site, project))
-    return start(home, sprint.model_copy(update={"later": queue or detach}), detach=detach, queue=queue)
+        sprint = holding.without_held(home, planning.from_backlog(home, site, flags.project))
+    return start(home, sprint.model_copy(update={"later": queue or flags.detach}), detach=flags.detach, queue=queue)
 
 
 @app.command
@@ -220,11 +188,6 @@ def unfinished(home: Home) -> Job:
     if not line:
         raise BadInput("This repository has no unfinished sprint. Start one with `bob sprint run`.")
     return line[0]
-
-
-def require_positive(flag: str, value: float | None, unit: str) -> None:
-    if value is not None and not 0 < value < math.inf:
-        raise BadInput(f"{flag} must be a number of {unit} above 0.")
 
 
 def _chosen(home: Home, job_id: str | None) -> Job:

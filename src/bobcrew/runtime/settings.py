@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field, SecretStr, ValidationError, field_validat
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
 
 from bobcrew.runtime import files
+from bobcrew.runtime.asking import Thresholds
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.minecraft_settings import Minecraft
 from bobcrew.runtime.tool_settings import McpServer, Web
@@ -74,6 +75,8 @@ class Settings(BaseSettings):
     """Dollars a day for everything but sprints, which have caps of their own."""
     daily_tokens: int = Field(default=5_000_000, gt=0)
     """The same, for calls that have no price."""
+    ask: Thresholds = Thresholds()
+    """When Bob asks instead of acting."""
     timezone: str | None = None
     """For reminders and the end of the cap's day, if not this machine's."""
     web: Web = Web()

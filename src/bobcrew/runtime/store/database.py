@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 
 from bobcrew.runtime.errors import BadInput, BobError
 
-REVISION = "0013"
+REVISION = "0019"
 """The newest migration. Alembic is slow to import, so it loads only for a store at another revision."""
 BUSY_SECONDS = 30
 _WRITER_LOCK = 0x626F62

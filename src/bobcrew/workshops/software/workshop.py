@@ -9,6 +9,7 @@ from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs import records
 from bobcrew.runtime.jobs.context import Context
 from bobcrew.runtime.jobs.records import Result
+from bobcrew.runtime.questions import Question as Standing
 from bobcrew.workshops.protocol import Declined, Fit, Plan, Question, Request
 from bobcrew.workshops.software import repository, whereabouts
 from bobcrew.workshops.software.plan import Site, Sprint, as_plan, stored
@@ -108,6 +109,11 @@ class SoftwareWorkshop:
         from bobcrew.workshops.software.sprint import recovery
 
         recovery.set_budget(session, records.find(session, job_id), dollars)
+
+    def heed(self, question: Standing) -> str:
+        from bobcrew.workshops.software import answers
+
+        return answers.heed(self._home, question)
 
     def tend(self) -> None:
         from bobcrew.workshops.software import upkeep

@@ -1,0 +1,54 @@
+"""When to ask the user: one rule for the whole product. Pure."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pydantic import BaseModel, Field
+
+
+class Thresholds(BaseModel, frozen=True, extra="forbid"):
+    options: int = Field(default=2, ge=2)
+    """Ask when there are this many valid options."""
+    dollars: float = Field(default=5.0, ge=0, allow_inf_nan=False)
+    """Ask before a step that is expected to cost more than this."""
+
+
+class Option(BaseModel, frozen=True):
+    name: str
+    """What the user types."""
+    trade_off: str = ""
+    """What speaks for it and against it."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    what: str
+    """Words that can follow "Bob will", such as "run the next milestone"."""
+    options: Sequence[Option] = ()
+    """The valid ways to take it, the best first."""
+    missing: str = ""
+    """What Bob would have to know, and does not."""
+    dollars: float | None = None
+    """What it is expected to cost, if that can be told."""
+    destroys: str = ""
+    """What of the user's it would change or remove."""
+
+
+@dataclass(frozen=True)
+class Ruling:
+    ask: bool
+    reason: str
+
+
+def weigh(step: Step, thresholds: Thresholds) -> Ruling:
+    if step.destroys:
+        return Ruling(True, f"It would change {step.destroys}.")
+    if step.missing:
+        return Ruling(True, f"I do not know {step.missing}.")
+    if step.dollars is not None and step.dollars > thresholds.dollars:
+        return Ruling(True, f"It may cost ${step.dollars:.2f}, and ask.dollars is ${thresholds.dollars:.2f}.")
+    if len(step.options) >= thresholds.options:
+        return Ruling(True, f"There are {len(step.options)} valid options.")
+    if len(step.options) > 1:
+        return Ruling(False, f"It is the best of {len(step.options)} options, and ask.options is {thresholds.options}.")
+    return Ruling(False, "There is one way to go, and it is neither costly nor destructive.")

@@ -1,0 +1,8 @@
+"""The agent that a task is assigned to."""
+
+revision = "0015"
+down_revision = "0014"
+
+
+def upgrade() -> None:
+    pass
