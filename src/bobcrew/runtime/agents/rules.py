@@ -10,6 +10,8 @@ from pathlib import Path
 from bobcrew.runtime.agents.protocol import Permissions
 
 NO_PUSH = "Pushing is not allowed. Bob commits and pushes your work once it has passed the checks."
+SKILL_BANK = "skills"
+"""The folder of Bob's home that no agent is to read."""
 _SEPARATORS = "();|&`\n"
 _GIT_OPTIONS_WITH_VALUE = ("-C", "-c", "--git-dir", "--work-tree", "--namespace")
 _REMOTE_ADDRESSES = ("https://", "http://", "ssh://", "git://", "git@")

@@ -38,7 +38,7 @@ class _Document:
 def layers(root: Path, commit: str, *, intent: str, journals: Sequence[str]) -> str:
     """Markdown sections, each left out when empty. Give `journals` newest first."""
     top = committed.entries(root, commit, [*KNOWLEDGE, SKILLS, DECISIONS])
-    skills = _skills(_prose_in(root, top, SKILLS))
+    skills = skills_among(_prose_in(root, top, SKILLS))
     decisions = sorted(_prose_in(root, top, DECISIONS), key=_numbered, reverse=True)
     found = top | committed.entries(root, commit, [*skills[:MAX_FILES], *decisions[:MAX_FILES]])
     blobs = {path: entry for path, entry in found.items() if entry.kind == "blob"}
@@ -57,7 +57,7 @@ def layers(root: Path, commit: str, *, intent: str, journals: Sequence[str]) -> 
         layer("Repository knowledge", KNOWLEDGE, KNOWLEDGE_CHARACTERS),
         layer("The repository's skills", skills, SKILLS_CHARACTERS),
         layer("Architecture decisions, newest first", decisions, DECISIONS_CHARACTERS),
-        f"## The project's intent\n\n{_fenced(_cut(intent.strip(), INTENT_CHARACTERS))}" if intent.strip() else "",
+        f"## The project's intent\n\n{fenced(_cut(intent.strip(), INTENT_CHARACTERS))}" if intent.strip() else "",
         _section("Earlier journals, newest first", earlier, JOURNALS_CHARACTERS, _OMITTED, len(written) - MAX_FILES),
     )
     return "\n\n".join(filter(None, sections))
@@ -66,14 +66,17 @@ def layers(root: Path, commit: str, *, intent: str, journals: Sequence[str]) -> 
 def _prose_in(root: Path, top: Mapping[str, Entry], folder: str) -> list[str]:
     if folder not in top or top[folder].kind != "tree":
         return []
-    paths = (PurePosixPath(folder, name) for name in committed.names(root, top[folder]))
-    return [str(path) for path in paths if path.suffix.lower() in _PROSE and not path.name.startswith(".")]
+    return [f"{folder}/{name}" for name in committed.names(root, top[folder]) if is_prose(name)]
 
 
-def _skills(paths: Sequence[str]) -> list[str]:
+def is_prose(path: str) -> bool:
+    return PurePosixPath(path).suffix.lower() in _PROSE and not PurePosixPath(path).name.startswith(".")
+
+
+def skills_among(paths: Sequence[str]) -> list[str]:
     """A folder with a SKILL.md is one skill, and that file says when to open the others."""
     main = {path for path in paths if PurePosixPath(path).name.lower() == "skill.md"}
-    folders = {PurePosixPath(path).parent for path in main} - {PurePosixPath(SKILLS)}
+    folders = {PurePosixPath(path).parent for path in main} - {PurePosixPath(SKILLS), PurePosixPath()}
     return [path for path in paths if path in main or folders.isdisjoint(PurePosixPath(path).parents)]
 
 
@@ -106,7 +109,7 @@ def _section(heading: str, documents: Sequence[_Document], room: int, advice: st
     for document in documents:
         if document.text is not None and len(document.text) <= room:
             room -= len(document.text)
-            shown.append(f"### {document.name}\n\n{_fenced(document.text)}")
+            shown.append(f"### {document.name}\n\n{fenced(document.text)}")
         else:
             title = markdown.title(document.text or "")[:_TITLE_CHARACTERS]
             left.append(f"- {document.name}: {title}".removesuffix(": "))
@@ -122,7 +125,7 @@ def _cut(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - len(mark)] + mark
 
 
-def _fenced(text: str) -> str:
+def fenced(text: str) -> str:
     """Its own headings must not pass for sections of the prompt."""
     fence = "`" * max((len(run) + 1 for run in re.findall(r"`{3,}", text)), default=3)
     return f"{fence}markdown\n{text}\n{fence}"
