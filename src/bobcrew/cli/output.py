@@ -11,11 +11,14 @@ from bobcrew.runtime.layout import table as table
 
 as_json: ContextVar[bool] = ContextVar("as_json", default=False)
 _gathered: ContextVar[list[str] | None] = ContextVar("gathered", default=None)
+_held: ContextVar[dict[str, object] | None] = ContextVar("held", default=None)
 
 
 def result(text: str, /, **fields: object) -> None:
     if (texts := _gathered.get()) is not None:
         texts.append(printable(text))
+    elif as_json.get() and (kept := _held.get()) is not None:
+        kept.update(fields)
     elif as_json.get():
         print(json.dumps(fields, default=str), flush=True)
     elif text:
@@ -36,6 +39,17 @@ def gathered() -> Iterator[list[str]]:
     finally:
         _gathered.reset(gathering)
         as_json.reset(as_text)
+
+
+@contextmanager
+def held() -> Iterator[dict[str, object]]:
+    """Meanwhile no JSON is printed. The fields of each result are collected, for one object to hold them all."""
+    fields: dict[str, object] = {}
+    holding = _held.set(fields)
+    try:
+        yield fields
+    finally:
+        _held.reset(holding)
 
 
 def can_prompt() -> bool:

@@ -7,9 +7,13 @@ from bobcrew.runtime.questions import Question
 from bobcrew.workshops import answering
 
 
-def put_to_user(home: Home, question: Question, *, yes: bool = False, **fields: object) -> tuple[str, str]:
+def put_to_user(
+    home: Home, question: Question, *, yes: bool = False, reply: str | None = None, **fields: object
+) -> tuple[str, str]:
     """The answer, and what came of it. Without a terminal the question goes on waiting, and `fields` join the error."""
-    if question.answer:
+    if reply:
+        why = "You chose it."
+    elif question.answer:
         reply, why = question.answer, "You chose it earlier."
     elif yes and question.default:
         reply, why = question.default, "--yes takes the default."

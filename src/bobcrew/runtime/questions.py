@@ -88,6 +88,12 @@ def waiting(session: Session, place: Path | None = None, *, topic: str | None = 
     return [row for row in found if topic in (None, row.topic) and (place is None or row.place == str(place))]
 
 
+def answered(session: Session, place: Path, topic: str) -> Sequence[Question]:
+    """Those whose answers have been acted on, oldest first."""
+    settled = select(Question).where(Question.closed.is_not(None), Question.answer.is_not(None))
+    return session.scalars(settled.filter_by(place=str(place), topic=topic).order_by(Question.id)).all()
+
+
 def find(session: Session, name: str) -> Question:
     number = name.strip().lower().removeprefix("q")
     question = session.get(Question, int(number)) if number.isdecimal() and len(number) < 10 else None
