@@ -19,7 +19,7 @@ def test_outside_a_repository_there_is_one_clear_error(bob, command):
 def test_init_writes_the_config_and_folders_and_commits_nothing(bob, repo):
     head = repo.git("rev-parse", "HEAD")
     assert bob("init", "--check", "test 1 = 1", "--check", 'echo "a, b"')["checks"] == ["test 1 = 1", 'echo "a, b"']
-    assert repo.git("status", "--porcelain").split() == ["??", ".ai/", "??", ".bob/", "??", "docs/", "??", "tests/"]
+    assert repo.git("status", "--porcelain").split()[1::2] == [".ai/", ".bob/", "REPO_CONVENTION.md", "docs/", "tests/"]
     assert repo.git("rev-parse", "HEAD") == head
     assert bob("init")["files"] == []
 

@@ -5,7 +5,7 @@ from bobcrew.runtime.agents import lookup
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.home import open_home
 from bobcrew.runtime.settings import Settings
-from bobcrew.workshops.software import config, repository
+from bobcrew.workshops.software import config, layout, repository
 
 
 def init(*, check: tuple[str, ...] = ()) -> None:
@@ -17,7 +17,7 @@ def init(*, check: tuple[str, ...] = ()) -> None:
         A shell command that every task must leave passing. Give it once for each. Default: detected.
     """
     here, home = repository.here(), open_home()
-    written = [str(path) for path in config.initialize(here.root, check, home.backups)]
+    written = [str(path) for path in layout.initialize(here.root, check, home.backups)]
     with home.store.write() as session:
         repository.register(session, here)
     chosen, agents = config.load(here.root), lookup.installed()

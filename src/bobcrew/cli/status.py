@@ -16,7 +16,9 @@ from bobcrew.workshops.software.sprint import approvals, history, recovery
 LISTED_TASKS = 10
 _FIRST_STEPS = {
     state.INIT: "Next: `bob init`.",
-    state.REPAIR_CONFIG: "Next: put that right.",
+    state.REPAIR_CONFIG: "Next: `bob next`, which repairs it and keeps a copy.",
+    state.PLAN: 'Next: `bob next "WHAT YOU WANT BUILT"`, which plans it and starts the first sprint.',
+    state.DISCOVER: "Next: `bob next`, which studies the code and documents it.",
     state.SPRINT: 'Next: `bob sprint run`, or `bob sprint run "GOAL"`.',
 }
 

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from bobcrew.runtime.errors import BadInput
-from bobcrew.workshops.software import config
+from bobcrew.workshops.software import config, layout
 from bobcrew.workshops.software.config import Config
 
 
@@ -14,7 +14,7 @@ def loaded(root, text):
 
 
 def test_the_template_shows_every_setting_and_the_true_defaults(tmp_path):
-    config.initialize(tmp_path, [], tmp_path)
+    layout.initialize(tmp_path, [], tmp_path)
     assert config.load(tmp_path) == Config()
     template = (tmp_path / config.CONFIG).read_text()
     example = re.search(r"\{ run .*", template)[0]

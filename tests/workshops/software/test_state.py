@@ -1,4 +1,4 @@
-from bobcrew.workshops.software import config, state
+from bobcrew.workshops.software import layout, state
 
 
 def test_the_state_follows_a_repository_as_it_grows(repo, tmp_path):
@@ -11,14 +11,14 @@ def test_the_state_follows_a_repository_as_it_grows(repo, tmp_path):
 
     assert after({}) == ("no_config", "init")
     assert after({".bob/notes": ""}) == ("no_config", "repair_config")
-    config.initialize(repo.root, [], tmp_path)
+    layout.initialize(repo.root, [], tmp_path)
     assert after({".bob/config.toml": "paralel = 2"}) == ("no_config", "repair_config")
     assert "Did you mean 'parallel'?" in state.detect(repo.root).detail
     paperwork = {"LICENSE": "MIT", "pyproject.toml": "", ".gitignore": "build/", "build/a.py": ""}
-    assert after({".bob/config.toml": "", **paperwork}) == ("greenfield", "sprint")
-    assert after({"main.zig": "x"}) == ("existing_no_docs", "sprint")
+    assert after({".bob/config.toml": "", **paperwork}) == ("greenfield", "plan")
+    assert after({"main.zig": "x"}) == ("existing_no_docs", "discover")
     repo.commit({})
     empty = {"docs/architecture.md": "# Architecture\n<!-- To do -->\n", "docs/decisions/0-template.md": "Context."}
-    assert after(empty) == ("existing_no_docs", "sprint")
+    assert after(empty) == ("existing_no_docs", "discover")
     assert after({"docs/decisions/1-zig.md": "We use Zig."}) == ("existing_with_docs", "sprint")
     assert after({"docs/decisions/1-zig.md": "", "docs/architecture.md": "One file."})[0] == "existing_with_docs"

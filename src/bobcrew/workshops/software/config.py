@@ -1,15 +1,13 @@
-"""A repository's `.bob/config.toml`, and `bob init`, which writes it."""
+"""A repository's `.bob/config.toml`."""
 
 import json
 import re
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any, Literal
 
-import tomlkit
 from pydantic import BaseModel, Field, ValidationError, ValidationInfo, field_validator
-from tomlkit.items import AoT
 
 from bobcrew.runtime import files
 from bobcrew.runtime.agents.protocol import Permissions
@@ -17,38 +15,6 @@ from bobcrew.runtime.errors import BadInput
 from bobcrew.workshops.software.mistakes import described
 
 CONFIG = Path(".bob", "config.toml")
-CONVENTION_FOLDERS = (".ai/skills", "docs/decisions", "tests/acceptance")
-
-_TEMPLATE = """\
-# Shell commands that must pass, on a clean copy of each commit, before Bob keeps it.
-checks = []
-
-# The other settings are optional. A number, `true` or a list of paths to guard is shown at its default.
-# setup = "npm ci"  # Runs first in every fresh copy of the repository.
-# copy_files = [".env"]  # Ignored files that each copy gets. They are never committed.
-# check_timeout = 1800  # Seconds for each check.
-# parallel_checks = 2
-# protected = ["tests/acceptance/", "docs/decisions/"]  # Files may be added here, never changed.
-# add_only = ["docs/architecture.md"]  # Lines may be added, never changed.
-
-# agent = "claude"  # Or "codex", "builtin", "acp:COMMAND", "command:COMMAND". Default: the best installed.
-# permissions = { allow = [], deny = [], writable = [], network = false }  # Added to the agent's own.
-# parallel = 3  # Tasks at a time.
-# retries = 2
-# collaborators = 2  # How many agents, or a list of which, attempt a task once its retries are used up.
-# idle_timeout = 600  # Seconds that an agent may be silent.
-
-# budget = 20  # Dollars for each sprint.
-# project_budget = 200
-# token_budget = 50_000_000  # For each sprint, of tokens that have no price.
-# time_budget = 28_800  # For each sprint, of seconds in agent runs that have no price.
-
-# push = true
-# forge = "github"  # Or "gitea", "forgejo", "none". Default: recognised from the remote.
-
-# In the list of checks, a table says more than a command can:
-#   { run = "make e2e", paths = ["web/"], stage = "full", timeout = 3600 }
-"""
 
 CHECK_SECONDS = 1800.0
 MAX_PARALLEL = 32
@@ -181,47 +147,6 @@ def detect(root: Path) -> Config:
     if any(any(root.glob(pattern)) for pattern in ("test_*.py", "test*/**/test_*.py", "test*/**/*_test.py")):
         return Config(checks=(f"{'python' if shutil.which('python') else 'python3'} -m pytest -q",))
     return Config()
-
-
-def initialize(root: Path, checks: Sequence[str], backups: Path) -> list[Path]:
-    """Write what is missing, and the `checks` if any are given. Returns the files written.
-
-    They replace the plain commands. A check that is a table stays, as a command line cannot say what it does.
-    """
-    if not all(check.strip() for check in checks):
-        raise BadInput("A check is empty, and would pass whatever the code does. Give a command, such as pytest.")
-    path, config, written = root / CONFIG, load(root), []
-    tables = [check.run for check in config.checks if isinstance(check, Check)]
-    plain = [check for check in config.checks if isinstance(check, str)]
-    wanted = [check.strip() for check in checks if check.strip() not in tables] if checks else plain
-    if not path.exists() or wanted != plain:
-        document = files.read_toml(path) if path.exists() else tomlkit.parse(_TEMPLATE)
-        _set_commands(document, wanted)
-        if config.setup and not path.exists():
-            document["setup"] = config.setup
-        files.write(path, tomlkit.dumps(document).encode(), backups=backups)
-        written.append(path)
-    for folder in CONVENTION_FOLDERS:
-        if not (root / folder).exists():
-            files.write(root / folder / ".gitkeep", b"")
-            written.append(root / folder / ".gitkeep")
-    return written
-
-
-def _set_commands(document: tomlkit.TOMLDocument, commands: Sequence[str]) -> None:
-    listed = document.get("checks")
-    if isinstance(listed, dict):
-        document["checks"] = [listed.copy(), *({"run": command} for command in commands)]
-    elif isinstance(listed, AoT):
-        listed.extend({"run": command} for command in commands)
-    elif isinstance(listed, list):
-        for place in reversed(range(len(listed))):
-            if isinstance(listed[place], str):
-                del listed[place]
-        for place, command in enumerate(commands):
-            listed.insert(place, command)
-    else:
-        document["checks"] = list(commands)
 
 
 def _text(path: Path) -> str:

@@ -1,8 +1,10 @@
 """The git program."""
 
+import io
 import os
 import subprocess
-from collections.abc import Mapping
+import tempfile
+from collections.abc import Generator, Mapping
 from pathlib import Path
 
 from bobcrew.runtime import processes
@@ -50,6 +52,27 @@ def query(folder: Path, *arguments: str) -> str | None:
         return git(folder, *arguments)
     except GitFailed:
         return None
+
+
+def listed(folder: Path, *arguments: str) -> Generator[str, None, None]:
+    """The paths that `git ls-files` gives, as they come. Closing the generator ends git."""
+    command = ["git", "-C", str(folder), "--literal-pathspecs", "ls-files", "-z", *arguments]
+    environment = processes.child_environment(GIT_OPTIONAL_LOCKS="0")
+    with (
+        tempfile.TemporaryFile() as errors,
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, env=environment, bufsize=0) as running,
+    ):
+        assert running.stdout is not None
+        rest = b""
+        try:
+            while chunk := running.stdout.read(io.DEFAULT_BUFFER_SIZE):
+                *paths, rest = (rest + chunk).split(b"\0")
+                yield from map(os.fsdecode, paths)
+            if running.wait():
+                errors.seek(0)
+                raise GitFailed(f"`git ls-files` failed in {folder}: {errors.read().decode(errors='replace').strip()}")
+        finally:
+            running.kill()
 
 
 def commit_of(folder: Path, name: str) -> str | None:

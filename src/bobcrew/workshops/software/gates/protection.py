@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from bobcrew.runtime import files
+from bobcrew.workshops.software import layout
 from bobcrew.workshops.software.config import CONFIG, Config
 from bobcrew.workshops.software.gates.changes import Change, Entry, Patterns
 from bobcrew.workshops.software.gates.verdict import printable
@@ -34,6 +35,8 @@ def concerns(changes: Sequence[Change], config: Config, read: Read, parent: List
             continue
         elif _alters(change, protected):
             found.append(f"{path} is protected: it may not be changed, moved, deleted or replaced by a link.")
+        elif change.new.is_file and old and old == layout.placeholders().get(change.path):
+            continue  # Nobody wrote those lines, so the first real document may replace them.
         elif _alters(change, add_only) and not (change.old.is_file and change.new.is_file and only_adds(old, new)):
             found.append(f"{path} is add-only: its lines may not be changed or removed.")
         elif not change.old.exists and _folded(change.path) in guarded and _has_twin(change.path, parent()):

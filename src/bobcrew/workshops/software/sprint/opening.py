@@ -8,7 +8,7 @@ from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs import steering
 from bobcrew.runtime.jobs.context import Cancelled, Context, Suspended
 from bobcrew.runtime.jobs.records import Job
-from bobcrew.workshops.software import backlog, bases, config, delivery, planning, repository, upkeep
+from bobcrew.workshops.software import backlog, bases, delivery, layout, planning, repository, upkeep
 from bobcrew.workshops.software.delivery.remote import Unreachable
 from bobcrew.workshops.software.gates import Baseline, Verdict
 from bobcrew.workshops.software.git import commit_of, git
@@ -148,7 +148,7 @@ def _first_commit(site: Site, context: Context) -> str:
         if site.website:
             folders.lay_out(site)
         else:
-            config.initialize(root, site.config.commands, context.home.backups)
+            layout.initialize(root, site.config.commands, context.home.backups)
         git(root, "add", "--all")
         git(root, "commit", "--quiet", "--message=Start the project", committing=True)
     return git(root, "rev-parse", "HEAD")
