@@ -11,6 +11,7 @@ from bobcrew.workshops.software.repository import Repository
 
 VERSION = 2
 TASK_SECONDS = 1800.0
+MAX_TASKS = 12
 
 
 class PlannedTask(BaseModel, frozen=True):

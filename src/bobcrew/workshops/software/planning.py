@@ -17,12 +17,11 @@ from bobcrew.runtime.home import Home
 from bobcrew.workshops.software import backlog, bases, checkouts, config, continuing, delivery, projects, repository
 from bobcrew.workshops.software.config import Config
 from bobcrew.workshops.software.git import git, query
-from bobcrew.workshops.software.plan import PlannedTask, Site, Sprint, collaborators
+from bobcrew.workshops.software.plan import MAX_TASKS, PlannedTask, Site, Sprint, collaborators
 from bobcrew.workshops.software.repository import Repository
 
 T = TypeVar("T")
 
-MAX_TASKS = 12
 MAX_QUESTIONS = 3
 LISTED_FILES = 150
 README_CHARACTERS = 2000
