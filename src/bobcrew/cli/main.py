@@ -15,7 +15,7 @@ from bobcrew.cli import output
 from bobcrew.runtime.errors import BadInput, BobError
 
 INTERRUPTED = 130
-_RESERVED = ("next", "pair", "skills", "retro")
+_RESERVED = ("next", "pair", "retro")
 """Words that read as commands, and so are never taken for the start of a message."""
 
 app = App(
@@ -44,6 +44,7 @@ for _name, _target, _summary in (
     ("status", "status:status", "How this repository stands, and what to do next."),
     ("resume", "resume:app", "Continue, review, restart or discard a stopped sprint."),
     ("approve", "approve:approve", "Allow a change that the gates hold back."),
+    ("skills", "skills:app", "This repository's skills, and Bob's bank of them."),
     ("mc", "minecraft:app", "Design Minecraft structures."),
     ("doc", "doc:doc", "Have the crew write a document."),
     ("jobs", "jobs:app", "List, resume, answer and cancel jobs."),

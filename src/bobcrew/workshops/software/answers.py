@@ -14,4 +14,5 @@ def heed(home: Home, question: Question) -> str:
 
 _MODULES: dict[str, str] = {
     # Stored questions name these topics, so none may ever be dropped.
+    "skill": "skills.approving",
 }

@@ -1,5 +1,6 @@
 """A sprint's end: its local branch, its journal, the refined backlog and the result."""
 
+from functools import partial
 from typing import Any
 
 from bobcrew.runtime import processes, spend
@@ -8,12 +9,13 @@ from bobcrew.workshops.software import backlog
 from bobcrew.workshops.software.delivery import Delivered
 from bobcrew.workshops.software.gates import Verdict
 from bobcrew.workshops.software.git import commit_of, git
+from bobcrew.workshops.software.skills import harvesting
 from bobcrew.workshops.software.sprint import history, reports, saving
 from bobcrew.workshops.software.sprint.lead import Review
 from bobcrew.workshops.software.sprint.standing import Standing
 from bobcrew.workshops.software.sprint.team import Team
 
-DELIVERED, _REFINED = "delivered", "refined"
+DELIVERED, _REFINED, _SKILLS = "delivered", "refined", "skills proposed"
 LISTED_BACKLOG_TASKS = 100
 
 
@@ -50,6 +52,7 @@ def finish(team: Team) -> Result:
         delivered=delivered,
         changed=[name.encode(errors="replace").decode() for name in changed],
         refined=refined,
+        skills=_propose_skills(team, standing),
         cost=cost(team),
     )
     said = [message.text for message in context.steering()]
@@ -80,6 +83,7 @@ def facts(team: Team, standing: Standing) -> dict[str, Any]:
         "unverified": list(verdict.unverified if verdict else ()),
         "pushed": delivered.pushed if delivered else None if standing.sealed and team.site.remote else False,
         "pull_requests": [pull.model_dump(mode="json") for pull in (delivered.pull_requests if delivered else ())],
+        "skills": context.recall(_SKILLS, list[str]) or [],
         "cost_usd": spend.dollars(spent),
         "unpriced_calls": sum(total.unpriced_calls for total in spent),
     }
@@ -104,6 +108,12 @@ def _keep_branch(team: Team) -> Standing:
             break
         name = f"{wanted}-{number}"
     return team.change(lambda now: now.but(branch=name, branch_at=standing.head))
+
+
+def _propose_skills(team: Team, standing: Standing) -> list[str]:
+    home, by = team.context.home, f"Sprint {team.context.job.id}"
+    propose = partial(harvesting.propose, home, team.site.root, standing.base, standing.head, by=by)
+    return team.context.once(_SKILLS, list[str], propose)
 
 
 def _backlog_in_words(team: Team) -> str:

@@ -27,6 +27,8 @@ class Ending:
     changed: Sequence[str]
     refined: Sequence[str]
     cost: str
+    skills: Sequence[str] = ()
+    """What became of the skills that it added or changed."""
 
     @property
     def ok(self) -> bool:
@@ -68,6 +70,7 @@ def report(ending: Ending) -> str:
         lines += _delivery(ending)
     if len(standing.done) < len(standing.tasks):
         lines.append("The unfinished tasks stay in the backlog.")
+    lines += [f"Skills: {line}" for line in ending.skills]
     return "\n".join([*lines, *(f"Backlog: {line}" for line in ending.refined), f"Cost: {ending.cost}", "The journal:"])
 
 
