@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, get_args, get_origin
 from urllib.parse import urlsplit
 
 import platformdirs
@@ -162,8 +162,9 @@ def home_path() -> Path:
 
 def load(home: Path) -> Settings:
     path = home / "config.toml"
-    saved = files.read_toml(path).unwrap()
-    files.refuse_unknown_keys(saved, Settings.model_fields, path)
+    text = files.read_settings(path)
+    saved = files.parse_toml(text, path).unwrap()
+    _refuse_unknown_keys(saved, Settings, path, text, ())
     try:
         return Settings(**saved)
     except SettingsError as error:
@@ -173,10 +174,25 @@ def load(home: Path) -> Settings:
         fault = error.errors()[0]
         parts = [str(part) for part in fault["loc"]]
         variable = f"BOB_{'__'.join(parts).upper()}"
-        source = variable if os.environ.get(variable) else f"'{'.'.join(parts)}' in {path}"
+        line = files.on_line(text, fault["loc"])
+        source = variable if os.environ.get(variable) else f"'{'.'.join(parts)}' in {path}{line}"
         reason = fault["msg"].removeprefix("Value error, ").replace("Input should", "it should")
         reason = "there is no such setting" if fault["type"] == "extra_forbidden" else reason
         raise BadInput(f"The setting {source} is wrong: {reason}. Correct or remove it.") from error
+
+
+def _refuse_unknown_keys(saved: object, shape: Any, path: Path, text: str, within: tuple[str, ...]) -> None:
+    if not isinstance(saved, dict):
+        return
+    if get_origin(shape) is dict:
+        inner = dict.fromkeys(saved, get_args(shape)[1])
+    elif isinstance(shape, type) and issubclass(shape, BaseModel):
+        inner = {name: field.annotation for name, field in shape.model_fields.items()}
+        files.refuse_unknown_keys(saved, inner, path, text, within)
+    else:
+        return
+    for key, value in saved.items():
+        _refuse_unknown_keys(value, inner[key], path, text, (*within, key))
 
 
 def remember(home: Path, name: str, value: str) -> None:

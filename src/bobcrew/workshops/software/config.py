@@ -1,18 +1,19 @@
 """A repository's `.bob/config.toml`."""
 
-import json
+import os
 import re
-import shutil
 from collections.abc import Callable
+from dataclasses import asdict
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field, ValidationError, ValidationInfo, field_validator
+from pydantic import AfterValidator, BaseModel, Field, ValidationError, ValidationInfo, field_validator
 
 from bobcrew.runtime import files
 from bobcrew.runtime.agents.protocol import Permissions
 from bobcrew.runtime.errors import BadInput
-from bobcrew.workshops.software.mistakes import described
+from bobcrew.workshops.software import detecting
+from bobcrew.workshops.software.mistakes import described, first_place
 
 CONFIG = Path(".bob", "config.toml")
 
@@ -22,11 +23,16 @@ MAX_COLLABORATORS = 8
 
 Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 Dollars = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+Paths = Annotated[
+    tuple[str, ...],
+    AfterValidator(lambda paths: tuple(re.sub(r"\\(?=[\w.]|$)|(?<=\w)\\(?=\*)", "/", path) for path in paths)),
+]
+"""As typed on Windows, `tests\\acceptance` would match nothing."""
 
 
 class Check(BaseModel, frozen=True, str_strip_whitespace=True, extra="forbid"):
     run: str = Field(min_length=1)
-    paths: tuple[str, ...] = ()
+    paths: Paths = ()
     """Patterns as in .gitignore. If there are any, it runs only for a change to a file that they match."""
     stage: Literal["quick", "full"] = "quick"
     """A quick check runs for each attempt. A full one runs only before the sprint is delivered."""
@@ -36,13 +42,13 @@ class Check(BaseModel, frozen=True, str_strip_whitespace=True, extra="forbid"):
 class Config(BaseModel, frozen=True, str_strip_whitespace=True):
     checks: tuple[str | Check, ...] = ()
     setup: str | None = None
-    copy_files: tuple[str, ...] = ()
+    copy_files: Paths = ()
     """Ignored files, such as `.env`, that each fresh copy gets from the user's checkout."""
     check_timeout: Seconds = CHECK_SECONDS
     parallel_checks: int = Field(default=2, ge=1, le=MAX_PARALLEL)
-    protected: tuple[str, ...] = ("tests/acceptance/", "docs/decisions/")
+    protected: Paths = ("tests/acceptance/", "docs/decisions/")
     """Files here may be added, never changed, moved or deleted."""
-    add_only: tuple[str, ...] = ("docs/architecture.md",)
+    add_only: Paths = ("docs/architecture.md",)
     """Lines may be added to these files, never changed or removed."""
 
     agent: str | None = None
@@ -111,50 +117,48 @@ class Config(BaseModel, frozen=True, str_strip_whitespace=True):
         return names
 
 
+TABLES: dict[str, type[BaseModel]] = {"checks": Check, "permissions": Permissions}
+
+
 def load(root: Path) -> Config:
-    """The repository's configuration, or what can be detected if it has none."""
+    """The repository's configuration, or its one evident check if it has none."""
     path = root / CONFIG
-    if not path.exists():
-        return detect(root)
-    saved = files.read_toml(path).unwrap()
-    _refuse_unknown_keys(saved, path)
+    try:
+        path.lstat()
+    except (FileNotFoundError, NotADirectoryError):
+        return Config.model_validate(asdict(detecting.evident(root)))
+    except OSError as error:
+        raise BadInput(f"Cannot read {path}: {error.strerror}. Check the permissions of its folder.") from error
+    if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises where the link's target is forbidden.
+        raise BadInput(f"{path} is a link to {path.readlink()}, which cannot be found. Restore that file.")
+    return parse(files.read_settings(path), path)
+
+
+def parse(text: str, path: Path) -> Config:
+    saved = files.parse_toml(text, path).unwrap()
+    _refuse_unknown_keys(saved, path, text)
     try:
         return Config.model_validate(saved)
     except ValidationError as error:
-        raise BadInput(f"{path} has a wrong setting ({described(error)}). Correct it.") from error
-
-
-def _refuse_unknown_keys(saved: dict[str, Any], path: Path) -> None:
-    files.refuse_unknown_keys(saved, Config.model_fields, path)
-    for name, shape in (("checks", Check), ("permissions", Permissions)):
-        tables = saved[name] if isinstance(saved.get(name), list) else [saved.get(name)]
-        for table in (table for table in tables if isinstance(table, dict)):
-            if strays := [key for key in table if key in Config.model_fields and key not in shape.model_fields]:
-                raise BadInput(f"{path} has '{strays[0]}' inside a table of {name}. Move it above the first table.")
-            known = [f"{name}.{key}" for key in shape.model_fields]
-            files.refuse_unknown_keys({f"{name}.{key}": None for key in table}, known, path)
+        where = files.on_line(text, first_place(error))
+        raise BadInput(f"{path} has a wrong setting{where} ({described(error)}). Correct it.") from error
 
 
 def detect(root: Path) -> Config:
-    if re.search(r"^test\s*:", _text(root / "Makefile"), re.MULTILINE):
-        return Config(checks=("make test",))
-    if "no test specified" not in _npm_test(root / "package.json"):
-        install = "npm ci" if (root / "package-lock.json").exists() else "npm install --no-package-lock"
-        return Config(checks=("npm test",), setup=install)
-    for marker, check in (("Cargo.toml", "cargo test"), ("go.mod", "go test ./...")):
-        if (root / marker).exists():
-            return Config(checks=(check,))
-    if any(any(root.glob(pattern)) for pattern in ("test_*.py", "test*/**/test_*.py", "test*/**/*_test.py")):
-        return Config(checks=(f"{'python' if shutil.which('python') else 'python3'} -m pytest -q",))
-    return Config()
+    """What `bob init` would write."""
+    return Config.model_validate(asdict(detecting.everything(root)))
 
 
-def _text(path: Path) -> str:
-    return files.decode(path.read_bytes()) if path.is_file() else ""
-
-
-def _npm_test(manifest: Path) -> str:
-    try:
-        return str(json.loads(_text(manifest))["scripts"]["test"])
-    except (ValueError, KeyError, TypeError):
-        return "no test specified"
+def _refuse_unknown_keys(saved: dict[str, Any], path: Path, text: str) -> None:
+    files.refuse_unknown_keys(saved, Config.model_fields, path, text)
+    for name, shape in TABLES.items():
+        tables = saved[name] if isinstance(saved.get(name), list) else [saved.get(name)]
+        for place, table in enumerate(tables):
+            if not isinstance(table, dict):
+                continue
+            if strays := [key for key in table if key in Config.model_fields and key not in shape.model_fields]:
+                where = files.on_line(text, (name, place, strays[0]))
+                raise BadInput(
+                    f"{path} has{where} '{strays[0]}' inside a table of {name}. Move it above the first table."
+                )
+            files.refuse_unknown_keys(table, shape.model_fields, path, text, (name, place))
