@@ -39,6 +39,7 @@ for _name, _target, _summary in (
     ("route", "route:route", "Classify messages, and change nothing."),
     ("init", "init:init", "Set Bob up in this git repository."),
     ("intent", "intent:app", "This repository's projects."),
+    ("adr", "adr:app", "Add and list this repository's architecture decisions."),
     ("backlog", "backlog:app", "This repository's tasks."),
     ("sprint", "sprint:app", "Have coding agents work through a milestone."),
     ("status", "status:status", "How this repository stands, and what to do next."),

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import NoReturn
 
-from bobcrew.runtime import files
 from bobcrew.runtime.errors import BadInput
-from bobcrew.workshops.software import config, git, markdown, repository
+from bobcrew.workshops.software import adrs, config, git, repository, substance
 
 
 class Stage(StrEnum):
@@ -29,7 +28,6 @@ NO_CONFIG, GREENFIELD, EXISTING_NO_DOCS, EXISTING_WITH_DOCS = Stage
 INIT, REPAIR_CONFIG, PLAN, DISCOVER, SPRINT = "init", "repair_config", "plan", "discover", "sprint"
 
 _GLANCED_FILES = 200
-_SAMPLED_BYTES = 20_000
 _DECISIONS = ("docs/decisions", "docs/adr", "doc/adr")
 _INSTALLED = ("node_modules", "__pycache__", "site-packages", "venv")
 _PROSE = (".md", ".markdown", ".rst", ".txt", ".adoc")
@@ -65,6 +63,8 @@ def detect(folder: Path) -> State:
         config.load(root)
     except BadInput as error:
         return State(NO_CONFIG, REPAIR_CONFIG, str(error))
+    if not path.parent.is_dir():
+        return State(NO_CONFIG, REPAIR_CONFIG, f"{path.parent} is not a folder, so {path} is missing.")
     if not path.exists():
         return State(NO_CONFIG, REPAIR_CONFIG, f"{path} is missing.")
     if not has_code(root):
@@ -95,13 +95,8 @@ def is_code(path: str) -> bool:
 
 
 def has_docs(root: Path) -> bool:
-    decisions = (
-        path
-        for folder in _DECISIONS
-        for path in (root / folder).rglob("*")
-        if path.suffix.lower() in _PROSE and path.stem.lower() != "readme" and "template" not in path.stem.lower()
-    )
-    return any(map(_has_content, architecture_documents(root))) or any(map(_has_content, decisions))
+    decisions = (path for folder in _DECISIONS for path in adrs.documents(root / folder))
+    return any(map(substance.has_content, chain(architecture_documents(root), decisions)))
 
 
 def architecture_documents(root: Path) -> list[Path]:
@@ -133,14 +128,3 @@ def _walk(root: Path, folder: str) -> Iterator[str]:
                     yield from _walk(root, f"{folder}{entry.name}/")
     except OSError:
         return
-
-
-def _has_content(path: Path) -> bool:
-    try:
-        if not path.is_file():
-            return False
-        with path.open("rb") as file:
-            text = files.decode(file.read(_SAMPLED_BYTES))
-    except OSError:
-        return False
-    return any(line.text.strip() and not line.level for line in markdown.lines(text))
