@@ -14,5 +14,7 @@ def heed(home: Home, question: Question) -> str:
 
 _MODULES: dict[str, str] = {
     # Stored questions name these topics, so none may ever be dropped.
+    "onboard": "onboarding",
+    "repair": "repairing",
     "skill": "skills.approving",
 }
