@@ -62,6 +62,7 @@ def add(
     details: str = "",
     milestone: str = "",
     project: Into = projects.DEFAULT,
+    agent: str = "",
 ) -> None:
     """Add a task.
 
@@ -75,11 +76,21 @@ def add(
         More for the agent to know.
     milestone
         A sprint takes the tasks of one milestone. Tasks given none share one.
+    agent
+        The agent that is to do it, unless a sprint is given --agent. Default: the sprint's.
     """
+    assigned = _known(agent) or None
     with _opened() as it:
         into = it.project(project)
         task = backlog.add(
-            it.session, it.number, title, details=details, after=after, milestone=milestone, project=into.name
+            it.session,
+            it.number,
+            title,
+            details=details,
+            after=after,
+            milestone=milestone,
+            project=into.name,
+            agent=assigned,
         )
     output.result(f"Added {task.id}: {task.title}{listing.idle(into)}", **listing.fields(task))
 
@@ -110,6 +121,7 @@ def edit(
     details: str | None = None,
     milestone: str | None = None,
     project: str | None = None,
+    agent: str | None = None,
     after: tuple[str, ...] = (),
     not_after: tuple[str, ...] = (),
     clear_after: bool = False,
@@ -128,6 +140,8 @@ def edit(
         Move it to this milestone.
     project
         Move it to this project.
+    agent
+        Assign it to this agent, or with "" to the sprint's.
     after
         Add a task that must be done first. Give it once for each.
     not_after
@@ -141,6 +155,7 @@ def edit(
     """
     if reopen and done:
         raise BadInput("Give --reopen or --done, not both.")
+    agent = agent and _known(agent)
     with _opened() as it:
         task = it.task(task_id, None, even_removed=reopen)
         change = editing.Change(
@@ -148,6 +163,7 @@ def edit(
             details=details,
             milestone=milestone,
             project=None if project is None else it.project(project).name,
+            agent=agent,
             after=after,
             not_after=not_after,
             clear_after=clear_after,
@@ -250,6 +266,14 @@ def import_tasks(
         present=[task.id for task in imported.present],
         skipped_lines=parsed.skipped,
     )
+
+
+def _known(agent: str) -> str:
+    if agent := agent.strip():
+        from bobcrew.runtime.agents.lookup import agent_named
+
+        agent_named(agent)
+    return agent
 
 
 def _only_project(tasks: Sequence[Task]) -> str:

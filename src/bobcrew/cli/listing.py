@@ -8,7 +8,7 @@ from bobcrew.workshops.software import ordering
 from bobcrew.workshops.software.backlog import DONE, Task
 from bobcrew.workshops.software.projects import ACTIVE, DEFAULT, Project
 
-_FIELDS = ("id", "title", "details", "status", "reason", "after", "milestone", "branch", "commit", "project")
+_FIELDS = ("id", "title", "details", "status", "reason", "after", "milestone", "branch", "commit", "project", "agent")
 _REASON_CHARACTERS = 200
 
 
@@ -43,6 +43,7 @@ def card(task: Task, others: Sequence[Task]) -> str:
         "Reason": task.reason,
         "Project": task.project,
         "Milestone": task.milestone,
+        "Agent": task.agent,
         "After": ", ".join(f"{other.id} ({other.status})" for other in others if other.id in task.after),
         "Needed by": ", ".join(other.id for other in others if task.id in other.after),
         "Branch": task.branch,
@@ -54,7 +55,7 @@ def card(task: Task, others: Sequence[Task]) -> str:
 
 def replaced(previous: Mapping[str, object]) -> str:
     """What an edit overwrote and the user could not easily tell again."""
-    names = [name for name in ("title", "details", "branch", "commit") if previous.get(name)]
+    names = [name for name in ("title", "details", "branch", "commit", "agent") if previous.get(name)]
     return "\n" * bool(names) + "".join(f"\nIts {name} before: {previous[name]}" for name in names)
 
 

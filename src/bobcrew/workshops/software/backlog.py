@@ -40,6 +40,8 @@ class Task(Table):
     """None for a done task that was imported as ticked, which counts as merged."""
     source: Mapped[str | None]
     """The checklist item that it was imported from."""
+    agent: Mapped[str | None]
+    """None for the sprint's own."""
     created: Mapped[Now]
 
 
@@ -69,6 +71,7 @@ def add(
     after: Sequence[str] = (),
     milestone: str = "",
     project: str = DEFAULT,
+    agent: str | None = None,
 ) -> Task:
     number = 1 + (session.scalar(select(func.count()).where(Task.repository == repository)) or 0)
     task = Task(
@@ -79,6 +82,7 @@ def add(
         milestone=milestone.strip(),
         title=tidy_title(title),
         details=details,
+        agent=agent,
         after=list(dict.fromkeys(find(session, repository, earlier).id for earlier in after)),
     )
     session.add(task)

@@ -38,7 +38,7 @@ def on_top(home: Home, site: Site, number: int, branches: Sequence[str]) -> tupl
 def planned(home: Home, number: int, ids: Iterable[str]) -> tuple[PlannedTask, ...]:
     with home.store.read() as session:
         rows = [session.get_one(backlog.Task, (number, task)) for task in ids]
-    return tuple(PlannedTask(id=t.id, title=t.title, details=t.details, after=tuple(t.after)) for t in rows)
+    return tuple(PlannedTask.model_validate(row, from_attributes=True) for row in rows)
 
 
 def _to_land_again(home: Home, site: Site, number: int, branch: str) -> dict[str, str]:

@@ -22,6 +22,8 @@ class Change:
     details: str | None = None
     milestone: str | None = None
     project: str | None = None
+    agent: str | None = None
+    """Empty for the sprint's own."""
     clear_after: bool = False
     after: Sequence[str] = ()
     """Added, once those of `clear_after` and `not_after` are gone."""
@@ -38,6 +40,8 @@ def edit(session: Session, repository: int, task: Task, change: Change) -> None:
         task.milestone = change.milestone.strip()
     if change.project is not None:
         task.project = change.project
+    if change.agent is not None:
+        task.agent = change.agent or None
     dropped = {name.strip().lower() for name in change.not_after}
     if strangers := sorted(dropped.difference(task.after)):
         raise BadInput(f"{task.id} does not come after {', '.join(strangers)}. See `bob backlog show {task.id}`.")

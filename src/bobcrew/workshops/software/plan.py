@@ -19,6 +19,8 @@ class PlannedTask(BaseModel, frozen=True):
     title: str
     details: str = ""
     after: tuple[str, ...] = ()
+    agent: str | None = None
+    """None for the sprint's own."""
 
 
 class Site(BaseModel, frozen=True):
@@ -32,6 +34,8 @@ class Site(BaseModel, frozen=True):
     """The commit to start from. None where there is none yet."""
     config: Config
     agent: str
+    agent_given: bool = False
+    """Whether the user named the agent for this very sprint, which outranks those of its tasks."""
     task_timeout: float = TASK_SECONDS
     remote: str | None = None
     """Where the result is pushed."""
@@ -79,10 +83,14 @@ def stored(plan: Plan) -> Sprint:
     return sprint.model_copy(update={"site": sprint.site.model_copy(update={"config": config})})
 
 
-def collaborators(site: Site) -> tuple[str, ...]:
+def agent_for(site: Site, task: PlannedTask) -> str:
+    return site.agent if site.agent_given else task.agent or site.agent
+
+
+def collaborators(site: Site, task: PlannedTask | None = None) -> tuple[str, ...]:
     """The agents that attempt a task side by side once its retries are used up."""
     named = site.config.collaborators
-    return (site.agent,) * named if isinstance(named, int) else named
+    return (agent_for(site, task) if task else site.agent,) * named if isinstance(named, int) else named
 
 
 def as_plan(sprint: Sprint) -> Plan:
@@ -100,7 +108,9 @@ def as_plan(sprint: Sprint) -> Plan:
 
 
 def _brief(sprint: Sprint) -> Brief:
-    site, count, agent = sprint.site, len(sprint.tasks), sprint.site.agent.partition(":")[0]
+    site, count = sprint.site, len(sprint.tasks)
+    agents = [agent_for(site, task) for task in sprint.tasks] or [site.agent]
+    agent = " or ".join(dict.fromkeys(name.partition(":")[0] for name in agents))
     if site.new:
         where = f"A new folder, {site.root}, which I create and make a git repository"
     else:

@@ -10,11 +10,21 @@ from typing import Annotated, Self, TypeVar
 from pydantic import BaseModel, Field, StringConstraints, model_validator
 
 from bobcrew.runtime import prompts
-from bobcrew.runtime.agents.lookup import agent_named, default_agent
+from bobcrew.runtime.agents.lookup import agent_named
 from bobcrew.runtime.ask import StandIn, ask
 from bobcrew.runtime.errors import BadInput, UnusableAnswer
 from bobcrew.runtime.home import Home
-from bobcrew.workshops.software import backlog, bases, checkouts, config, continuing, delivery, projects, repository
+from bobcrew.workshops.software import (
+    assigning,
+    backlog,
+    bases,
+    checkouts,
+    config,
+    continuing,
+    delivery,
+    projects,
+    repository,
+)
 from bobcrew.workshops.software.config import Config
 from bobcrew.workshops.software.git import git, query
 from bobcrew.workshops.software.plan import MAX_TASKS, PlannedTask, Site, Sprint, collaborators
@@ -71,8 +81,8 @@ def site_of(home: Home, root: Path, *, agent: str | None = None, overrides: Mapp
     """The site in the repository at `root`, or in a new folder there. `overrides` outrank its configuration."""
     new = not (root / ".git").exists()
     settings = (Config() if new else config.load(root)).model_copy(update=overrides)
-    agent = agent or settings.agent or home.settings.agent or default_agent(home.settings)
-    site = Site(root=root, new=new, base_name="main", base=None, config=settings, agent=agent)
+    given, agent = bool(agent), agent or settings.agent or home.settings.agent or assigning.last_resort(home, root)
+    site = Site(root=root, new=new, base_name="main", base=None, config=settings, agent=agent, agent_given=given)
     for name in (agent, *collaborators(site)):
         agent_named(name, home.settings)
     return site if new else bases.on_default(site.model_copy(update={"remote": delivery.remote_of(root, settings)}))
@@ -155,6 +165,7 @@ def of_tasks(home: Home, site: Site, number: int, tasks: Sequence[backlog.Task])
         site = bases.on_branch(site, under_review).model_copy(update={"extends": True})
     site, carried = continuing.on_top(home, site, number, continuing.left_behind(home, number, tasks))
     bases.require_merged(home, site, number, tasks, coming=carried)
+    assigning.require_agents(home, site, tasks)
     return Sprint(
         site=site,
         goal=tasks[0].milestone or (tasks[0].title if len(tasks) == 1 else f"{len(tasks)} tasks from the backlog"),

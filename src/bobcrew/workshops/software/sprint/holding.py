@@ -7,7 +7,7 @@ from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs import records
 from bobcrew.runtime.jobs.context import notes
 from bobcrew.workshops.software import repository
-from bobcrew.workshops.software.plan import Sprint
+from bobcrew.workshops.software.plan import Site, Sprint, agent_for
 from bobcrew.workshops.software.sprint import approvals
 from bobcrew.workshops.software.sprint.standing import STANDING, Standing
 
@@ -21,10 +21,13 @@ def without_held(home: Home, sprint: Sprint) -> Sprint:
         for approval in approvals.waiting(
             session, repository.register(session, repository.Repository(sprint.site.root))
         ):
-            agent = records.find(session, approval.job).plan["body"]["site"]["agent"]
+            then = Site.model_validate(records.find(session, approval.job).plan["body"]["site"])
             tried = notes(session, approval.job, STANDING, Standing)[STANDING].tasks
-            same = any(task.id == approval.task and task in tried for task in sprint.tasks)
-            held += [approval.task] * (same and agent == sprint.site.agent and approval.status == approvals.WAITING)
+            same = any(
+                task.id == approval.task and task in tried and agent_for(then, task) == agent_for(sprint.site, task)
+                for task in sprint.tasks
+            )
+            held += [approval.task] * (same and approval.status == approvals.WAITING)
     if not held:
         return sprint
     left_out = set(held)

@@ -8,7 +8,7 @@ from string import ascii_lowercase
 from bobcrew.runtime.agents.protocol import AgentUnavailable
 from bobcrew.workshops.software.backlog import BLOCKED, DONE, FAILED
 from bobcrew.workshops.software.git import GitFailed, git
-from bobcrew.workshops.software.plan import PlannedTask, collaborators
+from bobcrew.workshops.software.plan import PlannedTask, agent_for, collaborators
 from bobcrew.workshops.software.sprint import approvals, lead, opening, saving
 from bobcrew.workshops.software.sprint.approvals import Approval
 from bobcrew.workshops.software.sprint.attempts import Line
@@ -35,7 +35,7 @@ class TaskRun:
 
     def _attempt(self) -> None:
         team, standing = self.team, self.team.standing
-        line = Line(team=team, task=self.task, name=standing.name_of(self.task), agent=team.site.agent)
+        line = Line(team=team, task=self.task, name=standing.name_of(self.task), agent=agent_for(team.site, self.task))
         if (set_up := line.begin()).failure and not opening.set_up_was_broken(team):
             return self._give_up(Outcome(status=FAILED, reason=set_up.failure, output=set_up.output))
         if carried := standing.carried.get(self.task.id):
@@ -82,7 +82,7 @@ class TaskRun:
     def _collaborate(self, first: Line) -> list[Line]:
         """Several agents start afresh, knowing what was tried. Returns those that pass, the smallest change first."""
         team, task = self.team, self.task
-        agents = collaborators(team.site)
+        agents = collaborators(team.site, task)
         if not agents:
             return []
         team.context.progress(f"{task.id}: its retries are used up, so {len(agents)} more attempt it side by side.")
@@ -133,7 +133,7 @@ def _contend(line: Line) -> str | None:
     try:
         return None if line.begin().failure and not opening.set_up_was_broken(line.team) else line.work(1)
     except (GitFailed, AgentUnavailable) as error:
-        if isinstance(error, AgentUnavailable) and line.agent == line.team.site.agent:
+        if isinstance(error, AgentUnavailable) and line.agent == agent_for(line.team.site, line.task):
             raise
         line.team.lead.hear(f"{line.name} broken", line.task.id, f"Collaborator {line.name} was given up. {error}")
         return None

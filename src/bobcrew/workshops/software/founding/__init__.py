@@ -1,0 +1,1 @@
+"""From what the user wants built to an intent document and milestones in the backlog."""
