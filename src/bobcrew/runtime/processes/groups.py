@@ -27,6 +27,8 @@ from bobcrew.runtime.errors import Refused
 CLOCK_SLACK_SECONDS = 2.0
 DYING_SECONDS = 30.0
 """How long a killed process may take to go, as on a disk that hangs."""
+PARTING_SECONDS = 3.0
+"""How long a command that is asked to end has to tidy up."""
 _RLIMIT_LOCKS = 10
 """Carries the mark on Linux: every descendant inherits it, and no kernel since 2.4 enforces it."""
 
@@ -117,6 +119,16 @@ def members(who: str) -> list[psutil.Process]:
 def is_running(who: str) -> bool:
     """Whether anything of the command that `run` started as `who` is still running here."""
     return bool(members(who))
+
+
+def ask_to_end(who: str, how: signal.Signals = signal.SIGTERM) -> None:
+    """Signal all that a command started, and give it time to go. `end` sees to whatever stays."""
+    asked, deadline = members(who), time.monotonic() + PARTING_SECONDS
+    for process in asked:
+        with suppress(psutil.Error):
+            process.send_signal(how)
+    while any(map(_lives, asked)) and time.monotonic() < deadline:
+        time.sleep(0.02)
 
 
 def end(who: str, *, just_seen: bool = False) -> None:
