@@ -1,5 +1,6 @@
 """Starts `bob` as a process of its own, forked from one that has already spent the seconds that imports take."""
 
+import fcntl
 import gc
 import math
 import multiprocessing
@@ -7,6 +8,7 @@ import os
 import signal
 import subprocess
 import sys
+import termios
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -24,7 +26,7 @@ _FORKS.set_forkserver_preload(
 )
 
 
-def _become_bob(arguments, folder, variables, out, err):
+def _become_bob(arguments, folder, variables, terminal, out, err):
     from bobcrew.cli.main import main
 
     os.chdir(folder)
@@ -34,6 +36,14 @@ def _become_bob(arguments, folder, variables, out, err):
         os.dup2(source, target)
     out.close()
     err.close()
+    if terminal:
+        os.setsid()
+        device = os.open(terminal, os.O_RDWR)
+        fcntl.ioctl(device, termios.TIOCSCTTY)
+        for target in (0, 2) if "--json" in arguments else (0, 1, 2):
+            os.dup2(device, target)
+        os.close(device)
+        sys.stdin = os.fdopen(0, encoding="utf-8")
     sys.stdout, sys.stderr = os.fdopen(1, "w", encoding="utf-8"), os.fdopen(2, "w", 1, encoding="utf-8")
     sys.argv = ["bob", *arguments]
     gc.freeze()
@@ -41,12 +51,16 @@ def _become_bob(arguments, folder, variables, out, err):
 
 
 class Forked:
-    """As much of `subprocess.Popen` as the tests use, with both outputs piped as text."""
+    """As much of `subprocess.Popen` as the tests use, with both outputs piped as text.
 
-    def __init__(self, arguments, folder):
+    Given the name of a `terminal`, it leads a session there, and only the output of `--json` is piped.
+    """
+
+    def __init__(self, arguments, folder, terminal=None):
         self.args = [str(argument) for argument in arguments]
         readers, writers = zip(*(_FORKS.Pipe(duplex=False) for _ in range(2)), strict=True)
-        self._process = _FORKS.Process(target=_become_bob, args=(self.args, folder, dict(os.environ), *writers))
+        given = (self.args, folder, dict(os.environ), terminal, *writers)
+        self._process = _FORKS.Process(target=_become_bob, args=given)
         with _REAPING:
             self._process.start()
         self.pid = self._process.pid

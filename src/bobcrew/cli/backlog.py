@@ -16,6 +16,7 @@ from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.home import open_home
 from bobcrew.workshops.software import backlog, checklist, editing, importing, markdown, projects, repository
 from bobcrew.workshops.software.backlog import Task
+from bobcrew.workshops.software.pairing import past
 from bobcrew.workshops.software.repository import Repository
 
 app = App(name="backlog", help="This repository's tasks.")
@@ -101,7 +102,9 @@ def list_tasks(*, project: Within = None) -> None:
     """List the tasks by project and milestone."""
     with _opened() as it:
         tasks, known = it.tasks(project), projects.listed(it.session, it.number, it.here.root)
-    output.result(listing.overview(tasks, known), tasks=[listing.fields(task) for task in tasks])
+        advice = past.recommendations(it.session, tasks)
+    rows = [listing.fields(task) | listing.recommended(advice.get(task.id)) for task in tasks]
+    output.result(listing.overview(tasks, known, advice), tasks=rows)
 
 
 @app.command
@@ -109,7 +112,8 @@ def show(task_id: str, /, *, project: Within = None) -> None:
     """Show all that is known of a task."""
     with _opened() as it:
         task, others = it.task(task_id, project), it.tasks()
-    output.result(listing.card(task, others), **listing.fields(task))
+        advice = past.recommendations(it.session, [task]).get(task.id)
+    output.result(listing.card(task, others, advice), **listing.fields(task), **listing.recommended(advice))
 
 
 @app.command

@@ -11,7 +11,7 @@ from bobcrew.cli import output
 from bobcrew.runtime import artifacts, decisions, leases, progress
 from bobcrew.runtime.errors import BadInput, BobError, Busy, NeedsAnswer
 from bobcrew.runtime.home import Home, open_home
-from bobcrew.runtime.jobs import hosts, records, workers
+from bobcrew.runtime.jobs import attendance, hosts, records, workers
 from bobcrew.runtime.jobs.records import Job, Result, Status
 from bobcrew.workshops import registry
 
@@ -109,7 +109,8 @@ def go_on(home: Home, job_id: str, *, in_worker: bool = False) -> int:
 def carry(home: Home, job_id: str) -> Result:
     """Run a job here to its end, putting its questions to the user if there is a terminal."""
     while True:
-        job, state = registry.carry(home, job_id, output.note)
+        with attendance.attended(job_id, output.note) as show:
+            job, state = registry.carry(home, job_id, show)
         if job.result:
             return job.result
         standing = (job.interim or {}) | {"id": job_id}

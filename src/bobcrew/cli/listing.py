@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from bobcrew.cli import output
 from bobcrew.workshops.software import ordering
 from bobcrew.workshops.software.backlog import DONE, Task
+from bobcrew.workshops.software.pairing.recommending import Recommendation
 from bobcrew.workshops.software.projects import ACTIVE, DEFAULT, Project
 
 _FIELDS = ("id", "title", "details", "status", "reason", "after", "milestone", "branch", "commit", "project", "agent")
@@ -16,7 +17,11 @@ def fields(task: Task) -> dict[str, object]:
     return {name: getattr(task, name) for name in _FIELDS}
 
 
-def overview(tasks: Sequence[Task], projects: Sequence[Project]) -> str:
+def recommended(advice: Recommendation | None) -> dict[str, object]:
+    return {"recommended": advice and advice.mode, "recommended_reason": advice and advice.reason}
+
+
+def overview(tasks: Sequence[Task], projects: Sequence[Project], advice: Mapping[str, Recommendation]) -> str:
     if not tasks:
         return "The backlog is empty."
     cells = [(task.id, task.status, task.title + _waits(task)) for task in tasks]
@@ -33,11 +38,16 @@ def overview(tasks: Sequence[Task], projects: Sequence[Project]) -> str:
                 lines.append(f"  {rows[task]}")
                 if task.reason:
                     lines.append(f"      {' '.join(task.reason.split())[:_REASON_CHARACTERS]}")
+                if task.id in advice and advice[task.id].mode == "pair":
+                    lines.append(f"      Recommended: {_way(task, advice[task.id])}")
             blocks.append("\n".join(lines))
+    if plain := [task for task in tasks if task.id in advice and advice[task.id].mode == "sprint"]:
+        which = "each other open task" if len(plain) < len(advice) else "each open task"
+        blocks.append(f"Recommended for {which}: {_way(plain[0], advice[plain[0].id])}")
     return "\n\n".join(blocks)
 
 
-def card(task: Task, others: Sequence[Task]) -> str:
+def card(task: Task, others: Sequence[Task], advice: Recommendation | None = None) -> str:
     facts = {
         "Status": task.status,
         "Reason": task.reason,
@@ -48,6 +58,7 @@ def card(task: Task, others: Sequence[Task]) -> str:
         "Needed by": ", ".join(other.id for other in others if task.id in other.after),
         "Branch": task.branch,
         "Commit": task.commit,
+        "Recommended": advice and _way(task, advice),
     }
     lines = [f"{task.id}: {task.title}", *(f"{name}: {fact}" for name, fact in facts.items() if fact)]
     return "\n".join([*lines, "", textwrap.indent(task.details, "  ")]).rstrip()
@@ -63,6 +74,10 @@ def idle(project: Project) -> str:
     if project.status == ACTIVE:
         return ""
     return f"\nThe project is {project.status}, and gets no sprint until `bob intent resume {project.name}`."
+
+
+def _way(task: Task, advice: Recommendation) -> str:
+    return f"{f'pairing, with `bob pair {task.id}`' if advice.mode == 'pair' else 'a sprint'}. {advice.reason}"
 
 
 def _waits(task: Task) -> str:

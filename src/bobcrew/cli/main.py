@@ -15,7 +15,7 @@ from bobcrew.cli import output
 from bobcrew.runtime.errors import BadInput, BobError
 
 INTERRUPTED = 130
-_RESERVED = ("next", "pair", "retro")
+_RESERVED = ("next", "retro")
 """Words that read as commands, and so are never taken for the start of a message."""
 
 app = App(
@@ -42,6 +42,7 @@ for _name, _target, _summary in (
     ("adr", "adr:app", "Add and list this repository's architecture decisions."),
     ("backlog", "backlog:app", "This repository's tasks."),
     ("sprint", "sprint:app", "Have coding agents work through a milestone."),
+    ("pair", "pair:pair", "Work on one task with your agent, in the terminal."),
     ("status", "status:status", "How this repository stands, and what to do next."),
     ("resume", "resume:app", "Continue, review, restart or discard a stopped sprint."),
     ("approve", "approve:approve", "Allow a change that the gates hold back."),
@@ -80,8 +81,8 @@ def converse(*message: str, room: str | None = None, yes: Annotated[bool, Parame
 def _refuse_a_mistyped_command(words: tuple[str, ...]) -> None:
     """Taken as a message, `bob jbos list` would change the room's request."""
     first = words[0].lower() if words else ""
-    # "doc" is too like "do", with which a message may well start.
-    commands = [name for name in app if name != "doc"]
+    # "doc" and "pair" are too like "do", "air" and "repair", with which a message may well start.
+    commands = [name for name in app if name not in ("doc", "pair")]
     near = difflib.get_close_matches(first, [*commands, "--help", "--version"], n=1, cutoff=0.75)
     if " " not in first and not first.startswith("/") and (near or first in _RESERVED):
         advice = f"Did you mean `bob {near[0]}`?" if near else "See `bob --help`."

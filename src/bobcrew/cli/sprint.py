@@ -17,6 +17,7 @@ from bobcrew.runtime.jobs import records, steering
 from bobcrew.runtime.jobs.records import Job, Status
 from bobcrew.workshops import registry
 from bobcrew.workshops.software import planning, repository, upkeep
+from bobcrew.workshops.software.pairing import past
 from bobcrew.workshops.software.plan import Sprint, as_plan
 from bobcrew.workshops.software.sprint import cleanup, history, holding, opening, recovery
 
@@ -177,7 +178,10 @@ def start(home: Home, sprint: Sprint, *, detach: bool, queue: bool = False) -> i
     plan = as_plan(sprint)
     with home.store.write() as session:
         job = registry.submit(session, home, plan, uuid.uuid4().hex, detached=detach, queue=queue)
-    output.note(f"Sprint {job}, from {sprint.site.base_name}: {plan.brief.goal}")
+        advice = past.for_pairing(session, sprint)
+    output.note(f"{'Pairing' if sprint.pairing else 'Sprint'} {job}, from {sprint.site.base_name}: {plan.brief.goal}")
+    for line in advice:
+        output.note(line)
     return jobs.hand_over(home, job) if detach else jobs.report(home, jobs.carry(home, job))
 
 

@@ -44,6 +44,8 @@ class Config(BaseModel, frozen=True, str_strip_whitespace=True):
     setup: str | None = None
     copy_files: Paths = ()
     """Ignored files, such as `.env`, that each fresh copy gets from the user's checkout."""
+    preview: str | None = None
+    """Runs in the worktree while the user pairs, such as a dev server."""
     check_timeout: Seconds = CHECK_SECONDS
     parallel_checks: int = Field(default=2, ge=1, le=MAX_PARALLEL)
     protected: Paths = ("tests/acceptance/", "docs/decisions/")

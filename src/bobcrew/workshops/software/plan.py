@@ -72,6 +72,8 @@ class Sprint(BaseModel, frozen=True):
     """Whether time may pass before it starts. Its base is then chosen afresh, and so are its tasks if it has none."""
     unfounded: tuple[str, ...] = ()
     """For a website, the facts on its last version that did not come from its owner."""
+    pairing: bool = False
+    """Whether its agent works in the terminal, with the user."""
 
 
 def stored(plan: Plan) -> Sprint:

@@ -69,7 +69,7 @@ def finish(team: Team) -> Result:
 def facts(team: Team, standing: Standing) -> dict[str, Any]:
     context = team.context
     spent, delivered = spend.totals(context.home.store, job=context.job.id), context.recall(DELIVERED, Delivered)
-    verdict = verdict_of(team)
+    verdict, unpriced = verdict_of(team), sum(total.unpriced_calls for total in spent)
     return {
         "id": context.job.id,
         "repository": str(team.site.root),
@@ -84,8 +84,9 @@ def facts(team: Team, standing: Standing) -> dict[str, Any]:
         "pushed": delivered.pushed if delivered else None if standing.sealed and team.site.remote else False,
         "pull_requests": [pull.model_dump(mode="json") for pull in (delivered.pull_requests if delivered else ())],
         "skills": context.recall(_SKILLS, list[str]) or [],
-        "cost_usd": spend.dollars(spent),
-        "unpriced_calls": sum(total.unpriced_calls for total in spent),
+        "cost_usd": None if unpriced and team.sprint.pairing else spend.dollars(spent),
+        "unpriced_calls": unpriced,
+        "mode": "pair" if team.sprint.pairing else "sprint",
     }
 
 

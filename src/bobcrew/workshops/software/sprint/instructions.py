@@ -33,7 +33,7 @@ def opening(team: Team, task: PlannedTask, commit: str, tried: str) -> str:
     )
     return joined(
         render(
-            "conventions",
+            "pairing" if sprint.pairing else "conventions",
             checks="\n".join(f"    {c}" for c in checks) or "    (there are none)",
             rules="\n".join(rules),
         ),

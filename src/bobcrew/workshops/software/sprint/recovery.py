@@ -85,6 +85,10 @@ def clear_stale_locks(home: Home, job: Job) -> int:
     """Clear the git locks of an interrupted sprint, unless commands of its still run. Returns how many do."""
     # No process can take the job up while this transaction is open.
     with home.store.write() as session:
+        if sprint_of(job).pairing and not leases.is_held(session, job.lease):
+            # Nobody is there to use its agent or its preview.
+            for orphan in orphans(session, job.id):
+                processes.end(orphan)
         running = len(orphans(session, job.id))
         if not running and not leases.is_held(session, job.lease):
             places_of(home, job).clear_locks()

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bobcrew.workshops.software.backlog import DONE
+from bobcrew.workshops.software.backlog import DONE, OPEN
 from bobcrew.workshops.software.delivery import Delivered, Summary, plain
 from bobcrew.workshops.software.gates import Verdict
 from bobcrew.workshops.software.plan import Sprint
@@ -98,7 +98,7 @@ def journal(
         tried += [f"  - {entry.text}" for entry in entries]
         last_words = [" ".join(entry.said.split())[-LAST_WORDS_CHARACTERS:] for entry in entries if entry.said][-1:]
         tried += [f"  - In the agent's own words, unchecked: {words}" for words in last_words]
-    failed = [f"- {row['id']}: {row['reason']}" for row in standing.rows() if row["status"] != DONE]
+    failed = [f"- {row['id']}: {row['reason']}" for row in standing.rows() if row["status"] not in (DONE, OPEN)]
     day = time.strftime("%Y-%m-%d", time.localtime(began))
     sections = {
         "Tried": tried,
@@ -110,7 +110,8 @@ def journal(
         "Backlog": [f"- {line}" for line in ending.refined],
         "Cost": [ending.cost],
     }
-    top = f"# Sprint {job}: {ending.sprint.goal}\n\n{day}. {headline(ending)}"
+    how = "Pairing session. " * ending.sprint.pairing
+    top = f"# Sprint {job}: {ending.sprint.goal}\n\n{day}. {how}{headline(ending)}"
     return (
         "\n\n".join([top, *(f"## {name}\n\n" + "\n".join(lines) for name, lines in sections.items() if lines)]) + "\n"
     )

@@ -109,7 +109,16 @@ def _start(team: Team, tasks: list[PlannedTask]) -> None:
         context.memory[_BASE_CHECKED] = True
     for task in tasks:
         context.progress(f"{task.id}: {task.title}")
-        context.parts.start(task.id, TaskRun(team, task).carry)
+        context.parts.start(task.id, _run_of(team, task).carry)
+
+
+def _run_of(team: Team, task: PlannedTask) -> TaskRun:
+    if not team.sprint.pairing:
+        return TaskRun(team, task)
+    # It needs a POSIX terminal even to be imported.
+    from bobcrew.workshops.software.pairing.working import PairedTask
+
+    return PairedTask(team, task)
 
 
 def _reopen_approved(team: Team) -> None:
