@@ -15,7 +15,7 @@ from bobcrew.cli import output
 from bobcrew.runtime.errors import BadInput, BobError
 
 INTERRUPTED = 130
-_RESERVED = ("next", "retro")
+_RESERVED = ("next",)
 """Words that read as commands, and so are never taken for the start of a message."""
 
 app = App(
@@ -47,6 +47,8 @@ for _name, _target, _summary in (
     ("resume", "resume:app", "Continue, review, restart or discard a stopped sprint."),
     ("approve", "approve:approve", "Allow a change that the gates hold back."),
     ("skills", "skills:app", "This repository's skills, and Bob's bank of them."),
+    ("hints", "hints:app", "Say how sprints should run, and see what Bob has learned."),
+    ("retro", "retro:app", "Propose improvements from the journals of every project."),
     ("mc", "minecraft:app", "Design Minecraft structures."),
     ("doc", "doc:doc", "Have the crew write a document."),
     ("jobs", "jobs:app", "List, resume, answer and cancel jobs."),
@@ -81,8 +83,8 @@ def converse(*message: str, room: str | None = None, yes: Annotated[bool, Parame
 def _refuse_a_mistyped_command(words: tuple[str, ...]) -> None:
     """Taken as a message, `bob jbos list` would change the room's request."""
     first = words[0].lower() if words else ""
-    # "doc" and "pair" are too like "do", "air" and "repair", with which a message may well start.
-    commands = [name for name in app if name not in ("doc", "pair")]
+    # "doc", "pair" and "retro" are too like "do", "air", "repair" and "retry", with which a message may well start.
+    commands = [name for name in app if name not in ("doc", "pair", "retro")]
     near = difflib.get_close_matches(first, [*commands, "--help", "--version"], n=1, cutoff=0.75)
     if " " not in first and not first.startswith("/") and (near or first in _RESERVED):
         advice = f"Did you mean `bob {near[0]}`?" if near else "See `bob --help`."

@@ -77,6 +77,8 @@ class Settings(BaseSettings):
     """The same, for calls that have no price."""
     ask: Thresholds = Thresholds()
     """When Bob asks instead of acting."""
+    retro_every: int = Field(default=5, ge=0)
+    """A retrospective is held after this many sprints. 0 for never."""
     timezone: str | None = None
     """For reminders and the end of the cap's day, if not this machine's."""
     web: Web = Web()

@@ -16,5 +16,6 @@ _MODULES: dict[str, str] = {
     # Stored questions name these topics, so none may ever be dropped.
     "onboard": "onboarding",
     "repair": "repairing",
+    "retro": "learning.proposals",
     "skill": "skills.approving",
 }

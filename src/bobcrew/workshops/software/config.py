@@ -56,6 +56,8 @@ class Config(BaseModel, frozen=True, str_strip_whitespace=True):
     agent: str | None = None
     permissions: Permissions = Permissions()
     parallel: int = Field(default=3, ge=1, le=MAX_PARALLEL)
+    adapt: bool = True
+    """Whether measures and outcomes may change parallelism, milestone size and the recommended mode."""
     retries: int = Field(default=2, ge=0, le=10)
     collaborators: Annotated[int, Field(ge=0, le=MAX_COLLABORATORS)] | tuple[str, ...] = 2
     """How many agents, or which, attempt a task side by side once its retries are used up."""

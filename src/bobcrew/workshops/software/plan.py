@@ -45,6 +45,10 @@ class Site(BaseModel, frozen=True):
     """Whether `base_name` is an open pull request's branch, which the result is added to."""
     website: bool = False
     """Whether it is a static site that Bob keeps for its owner, who gets files and not a branch."""
+    adapts: bool = False
+    """Whether Bob chooses `config.parallel`. It does unless a flag has."""
+    ceiling: int | None = None
+    """`parallel`, if the repository's configuration sets it."""
 
 
 class Sprint(BaseModel, frozen=True):
@@ -74,6 +78,8 @@ class Sprint(BaseModel, frozen=True):
     """For a website, the facts on its last version that did not come from its owner."""
     pairing: bool = False
     """Whether its agent works in the terminal, with the user."""
+    advice: tuple[str, ...] = ()
+    """Each way in which hints, measures or earlier sprints bear on this one, with its reason."""
 
 
 def stored(plan: Plan) -> Sprint:
@@ -133,7 +139,7 @@ def _brief(sprint: Sprint) -> Brief:
         goal=sprint.goal,
         in_scope=tuple(f"{task.title}: {task.details}" if task.details else task.title for task in sprint.tasks),
         out_of_scope=(*sprint.out_of_scope, merging),
-        constraints=(where, checked, *sprint.constraints),
+        constraints=(where, checked, *sprint.constraints, *(line.rstrip(".") for line in sprint.advice)),
         next_steps=(
             Step(
                 bot="coder",

@@ -27,6 +27,7 @@ from bobcrew.workshops.software import (
 )
 from bobcrew.workshops.software.config import Config
 from bobcrew.workshops.software.git import git, query
+from bobcrew.workshops.software.learning import adapting
 from bobcrew.workshops.software.plan import MAX_TASKS, PlannedTask, Site, Sprint, collaborators
 from bobcrew.workshops.software.repository import Repository
 
@@ -80,9 +81,11 @@ class Proposal(BaseModel):
 def site_of(home: Home, root: Path, *, agent: str | None = None, overrides: Mapping[str, object] | None = None) -> Site:
     """The site in the repository at `root`, or in a new folder there. `overrides` outrank its configuration."""
     new = not (root / ".git").exists()
-    settings = (Config() if new else config.load(root)).model_copy(update=overrides)
+    loaded = Config() if new else config.load(root)
+    settings, adapts = loaded.model_copy(update=overrides), "parallel" not in (overrides or {})
     given, agent = bool(agent), agent or settings.agent or home.settings.agent or assigning.last_resort(home, root)
     site = Site(root=root, new=new, base_name="main", base=None, config=settings, agent=agent, agent_given=given)
+    site = site.model_copy(update={"adapts": adapts, "ceiling": adapting.ceiling_of(loaded)})
     for name in (agent, *collaborators(site)):
         agent_named(name, home.settings)
     return site if new else bases.on_default(site.model_copy(update={"remote": delivery.remote_of(root, settings)}))
@@ -113,7 +116,14 @@ def from_goal(
     project, intent = project_of(home, site, project)
     if intent:
         earlier = f"The request is part of a project with this intent:\n<intent>\n{intent}\n</intent>\n\n{earlier}"
-    proposal = _consult(home, site, "plan", Proposal, request=request, earlier=earlier, most=MAX_TASKS)
+    advice = adapting.for_site(home, site, project)
+    sizes = {"size": advice.milestone_size.value, "most": MAX_TASKS}
+    proposal = _consult(home, site, "plan", Proposal, request=request, earlier=earlier, **sizes)
+    sprint = _planned(site, request, headline, proposal).model_copy(update={"project": project, "intent": intent})
+    return adapting.adapted(home, sprint, advice)
+
+
+def _planned(site: Site, request: str, headline: str, proposal: Proposal | None) -> Sprint:
     if proposal is None:
         title = (headline or request).strip().splitlines()[0][:200]
         note = "The agent gave no plan, so the whole request is one task"
@@ -125,8 +135,6 @@ def from_goal(
             request=request,
             tasks=(PlannedTask(id="1", title=title, details=details),),
             constraints=(note,),
-            project=project,
-            intent=intent,
         )
     if site.new:
         site = site.model_copy(update={"config": Config(checks=tuple(proposal.checks))})
@@ -140,8 +148,6 @@ def from_goal(
         ),
         out_of_scope=tuple(proposal.out_of_scope),
         constraints=tuple(proposal.constraints),
-        project=project,
-        intent=intent,
     )
 
 
@@ -166,7 +172,7 @@ def of_tasks(home: Home, site: Site, number: int, tasks: Sequence[backlog.Task])
     site, carried = continuing.on_top(home, site, number, continuing.left_behind(home, number, tasks))
     bases.require_merged(home, site, number, tasks, coming=carried)
     assigning.require_agents(home, site, tasks)
-    return Sprint(
+    sprint = Sprint(
         site=site,
         goal=tasks[0].milestone or (tasks[0].title if len(tasks) == 1 else f"{len(tasks)} tasks from the backlog"),
         tasks=continuing.planned(home, number, (*carried, *(task.id for task in tasks))),
@@ -174,6 +180,7 @@ def of_tasks(home: Home, site: Site, number: int, tasks: Sequence[backlog.Task])
         from_backlog=True,
         project=tasks[0].project,
     )
+    return adapting.adapted(home, sprint)
 
 
 def _consult(home: Home, site: Site, template: str, shape: type[T], **values: object) -> T | None:

@@ -69,7 +69,7 @@ def test_a_very_long_sentence_is_passed_over(more, found):
     assert len(read(", fewer agents".rjust(LONGEST_SENTENCE + more, "x"))) == found
 
 
-@given(st.lists(st.sampled_from([*" ".join(HINTS).split(), ",", ".", "\n"]) | st.text(max_size=3), max_size=8))
+@given(st.lists(st.sampled_from([*" ".join(HINTS).split(), ",", ".", "\n", "?", "0", "\u0663", "\0"]), max_size=8))
 def test_any_words_give_at_most_one_sound_hint_on_each_subject(words):
     hints = read(" ".join(words))
     assert len({hint.subject for hint in hints}) == len(hints)

@@ -3,12 +3,15 @@
 from functools import partial
 from typing import Any
 
-from bobcrew.runtime import processes, spend
+from bobcrew.runtime import crashes, processes, spend
+from bobcrew.runtime.errors import BobError
 from bobcrew.runtime.jobs.records import Result
 from bobcrew.workshops.software import backlog
 from bobcrew.workshops.software.delivery import Delivered
 from bobcrew.workshops.software.gates import Verdict
 from bobcrew.workshops.software.git import commit_of, git
+from bobcrew.workshops.software.learning import outcomes, retros
+from bobcrew.workshops.software.learning.outcome import Outcome, counted
 from bobcrew.workshops.software.skills import harvesting
 from bobcrew.workshops.software.sprint import history, reports, saving
 from bobcrew.workshops.software.sprint.lead import Review
@@ -45,6 +48,7 @@ def finish(team: Team) -> Result:
     review = Review() if standing.halted else team.lead.review(standing, _backlog_in_words(team))
     refined = _refine(team, review)
     changed = git(root, "diff", "--name-only", "-z", standing.base, standing.head, "--").split("\0")[:-1]
+    outcome = _outcome(team, standing)
     ending = reports.Ending(
         sprint=team.sprint,
         standing=standing,
@@ -54,16 +58,21 @@ def finish(team: Team) -> Result:
         refined=refined,
         skills=_propose_skills(team, standing),
         cost=cost(team),
+        pace="" if outcome.pairing else outcome.in_words,
     )
     said = [message.text for message in context.steering()]
     journal = reports.journal(ending, context.job.id, context.job.created, team.lead.record, review.learned, said)
     kept = context.keep(history.JOURNAL, journal.encode(errors="replace"))
+    with context.write() as session:
+        outcomes.keep(session, context.job.id, outcome.model_copy(update={"journal": kept}))
     team.places.drop_refs(standing.done)
     # Work that git could not hold has its only copy here.
     if not saving.kept_folders(team):
         processes.remove_tree(team.places.workspace)
     context.notify(reports.headline(ending))
-    return Result(ok=ending.ok, report=reports.report(ending), files=(kept,), facts=facts(team, standing))
+    retro, news = _retro(team)
+    report = reports.report(ending, news)
+    return Result(ok=ending.ok, report=report, files=(kept,), facts=facts(team, standing) | {"retro": retro})
 
 
 def facts(team: Team, standing: Standing) -> dict[str, Any]:
@@ -77,6 +86,7 @@ def facts(team: Team, standing: Standing) -> dict[str, Any]:
         "branch": standing.branch if standing.head != standing.base else None,
         "commit": standing.head,
         "tasks": standing.rows(),
+        **_outcome(team, standing).model_dump(include={"parallel", "conflicts", "retries"}),
         "checks": list(team.site.config.commands),
         "flaky": reports.flaky(standing, verdict),
         "still_failing": list(verdict.still_failing if verdict else ()),
@@ -88,6 +98,25 @@ def facts(team: Team, standing: Standing) -> dict[str, Any]:
         "unpriced_calls": unpriced,
         "mode": "pair" if team.sprint.pairing else "sprint",
     }
+
+
+def _retro(team: Team) -> tuple[str | None, list[str]]:
+    """The id of the retrospective that was due, and what to say of it. The sprint's result never depends on it."""
+    home = team.context.home
+    try:
+        retro = retros.when_due(home, team.context.job.id)
+    except Exception as error:
+        why = str(error) if isinstance(error, BobError) else crashes.report(error, home.path)
+        return None, [f"The retrospective that was due failed. {why}"]
+    if retro is None:
+        return None, []
+    found = f"{counted(len(retro.new), 'new proposal')} from {counted(len(retro.sprints), 'journal')}"
+    return retro.name, [f"Retrospective {retro.name}: {found}. See `bob retro show`."] * (not team.site.website)
+
+
+def _outcome(team: Team, standing: Standing) -> Outcome:
+    with team.context.home.store.read() as session:
+        return outcomes.so_far(session, team.context.job.id, team.sprint, standing)
 
 
 def _keep_branch(team: Team) -> Standing:

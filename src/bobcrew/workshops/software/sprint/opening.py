@@ -3,15 +3,18 @@
 import time
 import uuid
 
+from bobcrew.runtime import reasons
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs import steering
 from bobcrew.runtime.jobs.context import Cancelled, Context, Suspended
 from bobcrew.runtime.jobs.records import Job
+from bobcrew.runtime.progress import Progress
 from bobcrew.workshops.software import backlog, bases, delivery, layout, planning, repository, upkeep
 from bobcrew.workshops.software.delivery.remote import Unreachable
 from bobcrew.workshops.software.gates import Baseline, Verdict
 from bobcrew.workshops.software.git import commit_of, git
+from bobcrew.workshops.software.learning import adapting
 from bobcrew.workshops.software.plan import Site, Sprint
 from bobcrew.workshops.software.repository import Repository
 from bobcrew.workshops.software.sprint import approvals, holding
@@ -68,6 +71,11 @@ def begin(planned: Sprint, context: Context) -> None:
         standing = Standing(repository=number, base=base, head=base, tasks=tuple(tasks), carried=carried)
         context.note(session, STANDING, standing)
         context.note(session, steering.LISTENING, True)
+        for line in () if sprint.pairing else sprint.advice:
+            what, _, why = line.partition(": ")
+            why = why[:1].upper() + why[1:]
+            reasons.record(session, reasons.Kind.ACTED, what, why, place=site.root, job=context.job.id)
+            session.add(Progress(job=context.job.id, text=line))
 
 
 def check_base(team: Team) -> None:
@@ -116,7 +124,9 @@ def _settle(sprint: Sprint, context: Context) -> Sprint:
     if not sprint.later or sprint.site.new:
         return sprint
     if sprint.tasks:
-        return sprint.model_copy(update={"site": bases.refreshed(sprint.site)})
+        sprint = sprint.model_copy(update={"site": bases.refreshed(sprint.site)})
+        # A room has approved a brief, which says how many agents will work.
+        return sprint if context.job.room else adapting.adapted(context.home, sprint)
     told, wait = False, MERGE_POLL_SECONDS
     while True:
         upkeep.try_sync(context.home, Repository(sprint.site.root))

@@ -29,6 +29,8 @@ class Ending:
     cost: str
     skills: Sequence[str] = ()
     """What became of the skills that it added or changed."""
+    pace: str = ""
+    """Its parallelism, conflicts and retries, in words."""
 
     @property
     def ok(self) -> bool:
@@ -49,7 +51,7 @@ def headline(ending: Ending) -> str:
     )
 
 
-def report(ending: Ending) -> str:
+def report(ending: Ending, news: Sequence[str] = ()) -> str:
     standing, site = ending.standing, ending.sprint.site
     lines = [_count(standing)]
     for task in standing.tasks:
@@ -71,7 +73,8 @@ def report(ending: Ending) -> str:
     if len(standing.done) < len(standing.tasks):
         lines.append("The unfinished tasks stay in the backlog.")
     lines += [f"Skills: {line}" for line in ending.skills]
-    return "\n".join([*lines, *(f"Backlog: {line}" for line in ending.refined), f"Cost: {ending.cost}", "The journal:"])
+    lines += [*(f"Backlog: {line}" for line in ending.refined), *news]
+    return "\n".join([*lines, f"Cost: {ending.cost}", "The journal:"])
 
 
 def summary(sprint: Sprint, standing: Standing, verdict: Verdict | None, cost: str) -> Summary:
@@ -108,6 +111,7 @@ def journal(
         "Checks": _evidence(ending.sprint, standing, ending.verdict) if standing.done else [],
         "Delivery": _delivery(ending),
         "Backlog": [f"- {line}" for line in ending.refined],
+        "Pace": [ending.pace] * bool(ending.pace),
         "Cost": [ending.cost],
     }
     how = "Pairing session. " * ending.sprint.pairing

@@ -18,3 +18,26 @@ def upgrade() -> None:
         sa.Column("number", sa.Integer(), nullable=True),
         sa.Column("created", sa.Double(), nullable=False),
     )
+    op.create_table(
+        "outcomes",
+        sa.Column("job", sa.Text(), sa.ForeignKey("jobs.id"), primary_key=True),
+        sa.Column("facts", sa.JSON(none_as_null=True), nullable=True),
+    )
+    op.create_table(
+        "codebases",
+        sa.Column("repository", sa.Integer(), sa.ForeignKey("repositories.id"), primary_key=True),
+        sa.Column("commit", sa.Text(), nullable=False),
+        sa.Column("lines", sa.BigInteger(), nullable=False),
+        sa.Column("test_files", sa.Integer(), nullable=False),
+    )
+    op.create_table(
+        "retros",
+        sa.Column("id", sa.Integer(), primary_key=True),
+        sa.Column("created", sa.Double(), nullable=False),
+        sa.Column("ended", sa.Integer(), nullable=False),
+        sa.Column("after", sa.Text(), nullable=True),
+        sa.Column("sprints", sa.JSON(), nullable=False),
+        sa.Column("new", sa.JSON(), nullable=False),
+        sa.Column("still_open", sa.JSON(), nullable=False),
+        sa.Column("notes", sa.JSON(), nullable=False),
+    )
