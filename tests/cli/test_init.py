@@ -5,7 +5,7 @@ import tomllib
 
 import pytest
 
-from bobcrew.workshops.software import config
+from bobcrew.workshops.software import config, layout
 
 
 @pytest.mark.parametrize("command", [["init"], ["backlog", "list"], ["intent", "list"]])
@@ -22,6 +22,21 @@ def test_init_writes_the_config_and_folders_and_commits_nothing(bob, repo):
     assert repo.git("status", "--porcelain").split()[1::2] == [".ai/", ".bob/", "REPO_CONVENTION.md", "docs/", "tests/"]
     assert repo.git("rev-parse", "HEAD") == head
     assert bob("init")["files"] == []
+
+
+def test_init_overwrites_nothing_and_writes_through_no_link(bob, repo, tmp_path):
+    repo.commit({"ARCHITECTURE.md": "Mine.", "repo_convention.md": "Mine.", "tests": "A file."})
+    (repo.root / ".ai").symlink_to(tmp_path / "user")
+    ran = bob("init")
+    assert ran["files"] == [str(repo.root / name) for name in (".bob/config.toml", "docs/decisions/.gitkeep")]
+    assert ran["left_out"] == {
+        ".ai/skills/": ".ai is a link",
+        "tests/acceptance/": "tests is a file",
+        layout.ARCHITECTURE: "ARCHITECTURE.md is there already",
+        layout.CONVENTION: "repo_convention.md differs from it only in case",
+    }
+    assert (repo.git("diff"), list((tmp_path / "user").iterdir())) == ("", [])
+    assert "bob skills reconcile" in bob.text("init").out
 
 
 def test_init_with_new_checks_keeps_the_users_settings_and_a_copy(bob, repo):

@@ -42,6 +42,9 @@ def test_a_bad_setting_gets_one_line_and_loses_nothing(bob, monkeypatch, name, v
         ('modle = "none"', "Did you mean 'model'?"),
         ("\nmodel = none", "line 2"),
         ("model_timeout = -1", "model_timeout"),
+        ("[ask]\n\ndolars = 1", "'ask.dolars' on line 3. Did you mean 'ask.dollars'?"),
+        ("[mcp.a]\ncommand = 'a'\n[mcp.b]\ncomand = 'b'", "'mcp.b.comand' on line 4"),
+        ("[github]\nurl = 'https://a.test'\n[gitea]\nurl = 'a'", "config.toml on line 4"),
     ],
 )
 def test_a_bad_config_file_is_named_and_left_alone(bob, content, cause):

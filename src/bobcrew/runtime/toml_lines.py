@@ -17,6 +17,7 @@ _KEY = r"""(?:[\w-]+|"[^"\n]*"|'[^'\n]*')"""
 _DOTTED = rf"[ \t]*({_KEY}(?:[ \t]*\.[ \t]*{_KEY})*)[ \t]*"
 _HEADER = re.compile(rf"[ \t]*\[(\[?){_DOTTED}\]\]?[ \t]*(?:#.*)?$", re.MULTILINE)
 _ASSIGNMENT = re.compile(rf"{_DOTTED}=")
+_NEXT_KEY = re.compile(rf"{_DOTTED}[=:]")
 _WINDOWS_PATH = re.compile(
     r"""[ "](?:[A-Za-z]:|\.\.?)\\[a-z]\w|\w\\[bf]\w|\w\\[enrt][\w-]*(?:\\[a-z]|/|\.(?:bat|cmd|exe|ps1)\b)"""
 )
@@ -99,7 +100,7 @@ def _is_windows_path(quoted: str) -> bool:
 
 def _begins_another(text: str, start: int, inside: str) -> bool:
     header = _HEADER.match(text, start)
-    return bool(header and header[2][0].isalpha()) or (inside == "[" and bool(_ASSIGNMENT.match(text, start)))
+    return bool(header and header[2][0].isalpha()) or (inside == "[" and bool(_NEXT_KEY.match(text, start)))
 
 
 def _split(dotted: str) -> tuple[str, ...]:

@@ -59,3 +59,38 @@ def test_copied_files_come_only_from_the_repository(tmp_path, name):
     assert loaded(tmp_path, "copy_files = ['./.env', 'a/b..c']\ncollaborators = 8").copy_files == ("./.env", "a/b..c")
     with pytest.raises(BadInput, match="among the repository's files"):
         loaded(tmp_path, f"copy_files = ['{name}']")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding):
+    text = "# Café\nchecks = [\"printf 'a:\\tb\\n'\", 'C:\\tools\\t']\nprotected = ['tests\\acceptance\\']\n"
+    clean = loaded(tmp_path, text)
+    assert (clean.checks, clean.protected) == (("printf 'a:\tb\n'", "C:\\tools\\t"), ("tests/acceptance/",))
+    (tmp_path / config.CONFIG).write_text(text, encoding=encoding, newline="\r\n")
+    assert config.load(tmp_path) == clean
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "said"),
+    [
+        ("# paralel\nparalel = 2", 2, "'parallel'"),
+        ("push = true\n\npush = false\n\nretries = 1", 3, "sets again"),
+        ('checks = []\n[[checks]]\nrun = "a"\n', 2, "sets again"),
+        ("\nsetup = \u201cmake\u201d\n", 2, "curly quotes"),
+        ('\nsetup = "C:\\Users\\me"\n', 2, "single quotes"),
+        ('\nsetup = "C:\\tools\\bin"\n', 2, "single quotes"),
+        ('\nsetup = "make\npush = true', 2, "quote that is never closed"),
+        ('checks = ["a",\npush = true\n', 1, "bracket that is never closed"),
+        ('checks = [\n"a"\n"b",\n]', 3, "Correct that line"),
+        ('checks = [\n"a, b",\n# c\n{ run = "d", stage = "slow" },\n]', 4, "'quick' or 'full'"),
+        ('[[checks]]\nrun = "a"\ntimeout = 1\n[[checks]]\nrun = "b"\ntimeout = 0', 6, "greater than 0"),
+        ('[[checks]]\nrun = "a"\n[[checks]]\nrun = "b"\npath = []', 5, "'checks.paths'"),
+        ('setup = """\nbudget = 1\n"""\nbudget = "$5"', 4, "a number"),
+        ('\npermissions.network = "maybe"', 2, "true or false"),
+        ("push = true\n\0\1", 2, "not text"),
+    ],
+)
+def test_a_mistake_is_named_with_its_line(tmp_path, text, line, said):
+    with pytest.raises(BadInput, match=re.escape(said)) as raised:
+        loaded(tmp_path, text)
+    assert re.findall(r"line (\d+)", str(raised.value)) == [str(line)]

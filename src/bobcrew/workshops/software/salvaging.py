@@ -21,6 +21,7 @@ LIKENESS = 0.75
 GUARDS = ("checks", "protected", "add_only")
 _LISTS = (*GUARDS, "copy_files", "paths", "allow", "deny", "writable")
 _TYPED = str.maketrans("\u201c\u201d\u201e\u2018\u2019\u00a0", '"""\'\' ', "\u200b\ufeff")
+_MAY_BE_CHECKS = re.compile(r"^$|che|test|command", re.IGNORECASE)
 _LOOSE = re.compile(r"\s*([\w-]+)\s*[=:]\s*(.*)", re.DOTALL)
 
 
@@ -41,6 +42,7 @@ class Salvage:
 def salvage(text: str, fallback: Config) -> Salvage:
     """`fallback` gives the checks and guarded paths that `text` seems to have had, and that cannot be read."""
     settings, lost, dropped = dict[str, _Setting](), dict[int, str](), list[Statement]()
+    suspects = list[int]()
     for written, value, sources, clean in _read(text, lost):
         name = _spelt(written, Config.model_fields)
         kept, whole = _valid_part(name, value) if name and value is not None else (None, False)
@@ -48,20 +50,19 @@ def salvage(text: str, fallback: Config) -> Salvage:
             lost[sources[0].line] = name or ""
         if name is None or kept is None or (name in settings and name not in _LISTS):
             dropped += sources
+            suspects += [sources[0].line] * (name is None and bool(_MAY_BE_CHECKS.search(written)))
             continue
         setting = settings.setdefault(name, _Setting())
         tables = all(each[0].text.lstrip().startswith("[[") for each in (sources, setting.statements or sources))
         setting.rewritten |= not (clean and whole and name == written) or (setting.value is not None and not tables)
-        setting.rewritten |= kept != value and name != "checks"
+        setting.rewritten |= kept != value and (name != "checks" or kept != [value])
         setting.value = [*setting.value, *(i for i in kept if i not in setting.value)] if setting.value else kept
         setting.statements += sources
+    if suspects and "checks" not in (*settings, *lost.values()):
+        lost[suspects[0]] = "checks"
     for name in GUARDS:
-        missed = name in lost.values() or (name == "checks" and "" in lost.values() and name not in settings)
-        if missed and not (name in settings and settings[name].value):
-            setting = settings.setdefault(name, _Setting())
+        if name in lost.values() and not (setting := settings.setdefault(name, _Setting())).value:
             setting.value, setting.rewritten = fallback.model_dump(mode="json", exclude_none=True)[name], True
-            if name not in lost.values():
-                lost[next(line for line, what in lost.items() if not what)] = name
     if fallback.setup and "checks" in lost.values() and "setup" not in settings:
         settings["setup"] = _Setting(fallback.setup, rewritten=True)
     return Salvage(_rendered(text, settings, dropped), lost)
@@ -107,7 +108,8 @@ def _pair(statement: Statement) -> tuple[str, Any, bool]:
     key, rest = loose[1], loose[2].strip()
     words = [word for word in toml_lines.TOKEN.findall(rest) if word[0] not in "#\n"]
     items = ", ".join(word for word in words if word not in "[],")
-    for value in (rest, rest.lower() if rest.isalpha() else rest, f"{rest}\n]", f"[{items}]" * bool(items)):
+    lists = (f"{rest}\n]", f"[{items}]") if items else ()
+    for value in (rest, rest.lower() if rest.isalpha() else rest, *lists):
         if parsed := _parsed(f"{key} = {value}") or _parsed(f"{key} = {value}".replace("\\", "\\\\")):
             return key, parsed[key], False
     # Words without their quotes are taken for a command only if they start with a program.
@@ -129,14 +131,19 @@ def _spelt(key: str, known: Collection[str]) -> str | None:
 
 
 def _valid_part(name: str, value: Any) -> tuple[Any, bool]:
-    """As much of the value as is valid, or None; and whether that is all of it, as it was written."""
+    """As much of the value as is valid, or None; and whether that is all of it."""
     if name not in _LISTS:
         kept = _valid_table(name, value) if name in TABLES and isinstance(value, dict) else value
-        return (kept, kept == value) if _is_valid(name, kept) else (None, False)
+        return (kept, _size(kept) == _size(value)) if _is_valid(name, kept) else (None, False)
     given = value if isinstance(value, list) else [value]
     items = [_valid_table(name, item) if name in TABLES and isinstance(item, dict) else item for item in given]
     valid = [item for item in items if _is_valid(name, [item])]
-    return valid if valid or not given else None, valid == given
+    return valid if valid or not given else None, _size(valid) == _size(given)
+
+
+def _size(value: Any) -> int:
+    inner = value.values() if isinstance(value, dict) else value
+    return sum(map(_size, inner)) if isinstance(value, dict | list) else 1
 
 
 def _valid_table(name: str, table: dict[str, Any]) -> dict[str, Any]:

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bobcrew.workshops.software import layout
 from bobcrew.workshops.software.gates import Verdict
 from bobcrew.workshops.software.gates.protection import only_adds
 
@@ -50,6 +51,11 @@ def named(verdict):
 def test_the_rules_on_a_diff(project, change, files):
     assert named(project.start(FILES).judge(change)) == files
     assert not project.scratch.exists()
+
+
+def test_the_first_real_architecture_document_may_replace_the_outline(project):
+    outline = {layout.ARCHITECTURE: layout.placeholders()[layout.ARCHITECTURE].decode()}
+    assert named(project.start(FILES | outline).judge({layout.ARCHITECTURE: "One module.\n"})) == []
 
 
 def test_a_mode_and_a_submodule_are_changes(project):
