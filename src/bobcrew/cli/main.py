@@ -84,7 +84,7 @@ def _refuse_a_mistyped_command(words: tuple[str, ...]) -> None:
     """Taken as a message, `bob jbos list` would change the room's request."""
     first = words[0].lower() if words else ""
     # "doc", "pair" and "retro" are too like "do", "air", "repair" and "retry", with which a message may well start.
-    commands = [name for name in app if name not in ("doc", "pair", "retro")]
+    commands = [name for name in app if name not in ("adr", "doc", "pair", "retro")]
     near = difflib.get_close_matches(first, [*commands, "--help", "--version"], n=1, cutoff=0.75)
     if " " not in first and not first.startswith("/") and (near or first in _RESERVED):
         advice = f"Did you mean `bob {near[0]}`?" if near else "See `bob --help`."

@@ -21,7 +21,7 @@ def test_the_template_shows_every_setting_and_the_true_defaults(tmp_path):
     shown = loaded(tmp_path, re.sub(r"(?m)^# (?=\w+ = )", "", template).replace("checks = []", f"checks = [{example}]"))
     assert shown.model_fields_set == set(Config.model_fields)
     examples = {name for name in Config.model_fields if getattr(shown, name) != getattr(Config(), name)}
-    assert examples == {"checks", "setup", "copy_files", "agent", "forge"}
+    assert examples == {"checks", "setup", "copy_files", "agent", "forge", "preview"}
     assert Config.model_validate_json(shown.model_dump_json()) == shown
 
 

@@ -73,7 +73,8 @@ def _python(folder: Path) -> Found:
     tests = list(islice(_files(folder, (*_TESTS, *_NESTED_TESTS, *packages)), _SAMPLED_TESTS))
     run, setup = "", None
     if (folder / "uv.lock").exists() and shutil.which("uv"):
-        run = "uv run --frozen "
+        extras = re.search(r"optional-dependencies\]\n(?:(?!\[).*\n)*?(?!\[).*pytest", declared)
+        run = f"uv run --frozen {'--all-extras ' * bool(extras)}"
     elif (folder / "poetry.lock").exists() and shutil.which("poetry"):
         run, setup = "poetry run ", "poetry install --no-interaction"
     python, checks = f"{run}python" if run else _interpreter(), []
