@@ -14,6 +14,7 @@ def heed(home: Home, question: Question) -> str:
 
 _MODULES: dict[str, str] = {
     # Stored questions name these topics, so none may ever be dropped.
+    "direction": "discovery.direction",
     "onboard": "onboarding",
     "repair": "repairing",
     "retro": "learning.proposals",

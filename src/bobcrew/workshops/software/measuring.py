@@ -133,11 +133,15 @@ def listing(root: Path, commit: str) -> list[File]:
         if folder not in folders:
             folders[folder] = bool(_FOREIGN_FOLDER.search(f"{folder}/")), bool(_TEST_FOLDER.search(f"{folder}/"))
         foreign = folders[folder][0] or bool(_FOREIGN_NAME.search(name))
-        stem, _, ending = name.rpartition(".")
-        own = stem and not foreign and int(size) <= LARGEST_SOURCE_BYTES
+        own = not foreign and int(size) <= LARGEST_SOURCE_BYTES
         test = folders[folder][1] or bool(_TEST_NAME.search(name))
-        files.append(File(path, blob, int(size), _LANGUAGES.get(ending.lower()) if own else None, test, foreign))
+        files.append(File(path, blob, int(size), language_of(name) if own else None, test, foreign))
     return files
+
+
+def language_of(path: str) -> str | None:
+    stem, _, ending = path.rpartition(".")
+    return _LANGUAGES.get(ending.lower()) if stem else None
 
 
 def spread(files: Sequence[File], most: int, most_bytes: int) -> list[File]:

@@ -80,6 +80,8 @@ class Sprint(BaseModel, frozen=True):
     """Whether its agent works in the terminal, with the user."""
     advice: tuple[str, ...] = ()
     """Each way in which hints, measures or earlier sprints bear on this one, with its reason."""
+    discovery: bool = False
+    """Whether its one task is to document the code, which Bob does itself."""
 
 
 def stored(plan: Plan) -> Sprint:

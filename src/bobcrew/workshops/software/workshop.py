@@ -103,6 +103,10 @@ class SoftwareWorkshop:
             from bobcrew.workshops.software.website import handover
 
             return handover.advance(sprint, context)
+        if sprint.discovery:
+            from bobcrew.workshops.software.discovery import job
+
+            return job.advance(sprint, context)
         return schedule.advance(sprint, context)
 
     def set_budget(self, session: Session, job_id: str, dollars: float) -> None:

@@ -83,7 +83,7 @@ def test_a_failure_that_no_test_accounts_for_must_be_mended_or_ignored(project):
     assert project.judge({"mended": ""}, check).passed
     ignored = project.judge({"new": ""}, check, ignored=[check])
     assert ignored.passed
-    assert "You chose to ignore" in ignored.unverified[0]
+    assert "is ignored in this sprint" in ignored.unverified[0]
     mended = project.commit({"mended": ""})
     assert project.gates(check, ignored=[check]).judge(mended, project.commit({"new": ""})).failure
 

@@ -11,6 +11,7 @@ from bobcrew.workshops.software.git import git
 
 CONTEXT_PATHS = (
     *(".ai/skills/**", "docs/decisions/**", "docs/architecture.md", "tests/acceptance/**"),
+    *(".ai/knowledge.md", "docs/technical-debt.md"),
     *("**/CLAUDE.md", "**/AGENTS.md", "**/.cursorrules"),
 )
 _CONTEXT = tuple(f":(top,glob){pattern}" for pattern in CONTEXT_PATHS)

@@ -50,7 +50,7 @@ def unseen(before: Run, after: Run) -> tuple[str, ...]:
 def _unverified(after: Run, waived: bool) -> tuple[str, ...]:
     notes = [f"A report of `{after.command}` was passed over: {why}." for why in after.unreadable]
     if after.code != 0 and waived:
-        notes.append(f"`{after.command}` failed before this change and still fails. You chose to ignore that.")
+        notes.append(f"`{after.command}` failed before this change and still fails. That is ignored in this sprint.")
     elif after.code != 0:
         notes.append(
             f"`{after.command}` still fails on tests that failed before, so Bob could compare only the tests that it "

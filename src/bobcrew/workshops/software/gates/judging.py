@@ -68,7 +68,7 @@ class Gates(Ground):
         if failed is None:
             return Verdict()
         if failed.command in self.ignored:
-            return Verdict(unverified=(f"{failed.failure} You chose to ignore that.",))
+            return Verdict(unverified=(f"{failed.failure} That is ignored in this sprint.",))
         return Verdict(failure=failed.failure, output=failed.output)
 
     def _chosen(self, *, full: bool) -> list[Check]:

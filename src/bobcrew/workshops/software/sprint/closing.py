@@ -124,7 +124,7 @@ def _commits(standing: Standing) -> list[str]:
 def _repair(team: Team, title: str, failure: str, output: str) -> None:
     """Give an agent what no single task's checks showed, unless that has been tried."""
     standing = team.standing
-    if len(standing.repairs) >= MAX_REPAIRS or not set(standing.repairs) <= set(standing.done):
+    if team.sprint.discovery or len(standing.repairs) >= MAX_REPAIRS or not set(standing.repairs) <= set(standing.done):
         team.change(lambda now: now.but(halted=f"Nothing was pushed. {failure}"))
         return
     details = render("repair", failure=failure, output=output)

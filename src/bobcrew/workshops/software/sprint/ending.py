@@ -45,7 +45,9 @@ def finish(team: Team) -> Result:
     for task in team.standing.remaining:
         team.end(task, team.standing.outcome_of(task))
     standing, delivered = _keep_branch(team), context.recall(DELIVERED, Delivered)
-    review = Review() if standing.halted else team.lead.review(standing, _backlog_in_words(team))
+    review = (
+        Review() if standing.halted or team.sprint.discovery else team.lead.review(standing, _backlog_in_words(team))
+    )
     refined = _refine(team, review)
     changed = git(root, "diff", "--name-only", "-z", standing.base, standing.head, "--").split("\0")[:-1]
     outcome = _outcome(team, standing)

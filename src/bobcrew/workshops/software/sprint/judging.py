@@ -74,9 +74,12 @@ def submit(team: Team, task: PlannedTask, worktree: Worktree, start: Start, tree
         return rejected("A git hook made commits of its own, and a task lands as one commit.", "")
     team.context.check()
     worktree.hand_over(commit, team.places.saved_ref(worktree.name))
+    files = tuple(map(_as_text, worktree.differences(worktree.base, commit)[:RECORDED_FILES]))
+    if team.sprint.discovery:
+        # No agent could mend it, so only the last checks judge it, and those leave it on a local branch.
+        return Judgement(verdict=Verdict(), commit=commit, files=files)
     if team.site.config.checks:
         team.context.progress(f"{task.id}: running the checks.")
-    files = tuple(map(_as_text, worktree.differences(worktree.base, commit)[:RECORDED_FILES]))
     return _gate(team, task, worktree.base, commit).model_copy(update={"files": files})
 
 

@@ -118,7 +118,7 @@ def abandon(home: Home, job: Job, *, restart: bool, force: bool) -> Abandoned:
         with context.write() as session:
             for row in backlog.tasks(session, standing.repository) if standing else ():
                 if row.id in (*tasks, *repairs) and row.status != backlog.REMOVED:
-                    row.status = backlog.REMOVED if row.id in repairs else backlog.OPEN
+                    row.status = backlog.REMOVED if row.id in repairs or team.sprint.discovery else backlog.OPEN
                     row.reason = row.commit = row.branch = None
             ended = records.find(session, job.id)
             ended.cancelling = True

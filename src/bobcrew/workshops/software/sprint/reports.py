@@ -14,6 +14,7 @@ from bobcrew.workshops.software.sprint.standing import Standing
 REPORTED_OUTPUT_LINES = 8
 LAST_WORDS_CHARACTERS = 500
 LISTED = 10
+JOURNAL_FOLLOWS = "The journal:"
 _REVIEWERS = {"team": "team review", "checkpoint": "you to check"}
 
 
@@ -74,7 +75,7 @@ def report(ending: Ending, news: Sequence[str] = ()) -> str:
         lines.append("The unfinished tasks stay in the backlog.")
     lines += [f"Skills: {line}" for line in ending.skills]
     lines += [*(f"Backlog: {line}" for line in ending.refined), *news]
-    return "\n".join([*lines, f"Cost: {ending.cost}", "The journal:"])
+    return "\n".join([*lines, f"Cost: {ending.cost}", JOURNAL_FOLLOWS])
 
 
 def summary(sprint: Sprint, standing: Standing, verdict: Verdict | None, cost: str) -> Summary:

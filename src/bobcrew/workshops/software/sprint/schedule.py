@@ -1,5 +1,6 @@
 """A sprint's next step: begin, start the tasks that can run, wait for them, or close."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -21,8 +22,11 @@ LOOK_SECONDS = 1.0
 """How soon a running sprint notices an approval or the end of a pause."""
 _CAN_DELIVER, _BASE_CHECKED = "can deliver", "base checked"
 
+Carry = Callable[[Team, PlannedTask], None]
 
-def advance(planned: Sprint, context: Context) -> Result | None:
+
+def advance(planned: Sprint, context: Context, carry: Carry | None = None) -> Result | None:
+    """`carry` does each task in place of an agent."""
     context.memory[SENDER] = f"Bob in {planned.site.root.name}"
     if context.recall(STANDING, Standing) is None:
         try:
@@ -38,7 +42,7 @@ def advance(planned: Sprint, context: Context) -> Result | None:
         return ending.finish(team)
     try:
         context.check()
-        return None if _work(team) else closing.advance(team)
+        return None if _work(team, carry) else closing.advance(team)
     except Suspended:
         context.parts.halt()
         if not context.closing.is_set():
@@ -68,7 +72,7 @@ def take_up(planned: Sprint, context: Context) -> Team:
     return made
 
 
-def _work(team: Team) -> bool:
+def _work(team: Team, carry: Carry | None) -> bool:
     """Start what can start, or wait for what is running. False once no task can go further."""
     context, parts = team.context, team.context.parts
     while True:
@@ -94,22 +98,22 @@ def _work(team: Team) -> bool:
                 return True
         room = 0 if paused or cap or standing.snag else max(team.site.config.parallel - len(running), 0)
         if waiting[:room]:
-            _start(team, waiting[:room])
+            _start(team, waiting[:room], carry)
             return True
         parts.wait(LOOK_SECONDS)
 
 
-def _start(team: Team, tasks: list[PlannedTask]) -> None:
+def _start(team: Team, tasks: list[PlannedTask], carry: Carry | None) -> None:
     context = team.context
     context.memory[_CAN_DELIVER] = context.memory.get(_CAN_DELIVER) or snags.can_deliver(team)
     if not context.memory[_CAN_DELIVER]:
         return
-    if not context.memory.get(_BASE_CHECKED):
+    if not (carry or context.memory.get(_BASE_CHECKED)):
         opening.check_base(team)
         context.memory[_BASE_CHECKED] = True
     for task in tasks:
         context.progress(f"{task.id}: {task.title}")
-        context.parts.start(task.id, _run_of(team, task).carry)
+        context.parts.start(task.id, partial(carry, team, task) if carry else _run_of(team, task).carry)
 
 
 def _run_of(team: Team, task: PlannedTask) -> TaskRun:

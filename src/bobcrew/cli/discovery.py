@@ -1,0 +1,42 @@
+"""The step of `bob next` in a repository that has code and no documents."""
+
+import uuid
+
+from bobcrew.cli import jobs, output
+from bobcrew.cli.flags import Flags
+from bobcrew.cli.questions import how_to_answer, put_to_user, shown
+from bobcrew.runtime import questions
+from bobcrew.runtime.home import Home
+from bobcrew.runtime.jobs import records
+from bobcrew.workshops import registry
+from bobcrew.workshops.software.plan import as_plan
+from bobcrew.workshops.software.repository import Repository
+
+
+def discover(home: Home, here: Repository, flags: Flags) -> int:
+    from bobcrew.workshops.software.discovery import starting
+
+    with home.store.read() as session:
+        records.refuse_if_taken(session, here.key)
+    given = {"budget": flags.budget, "push": False if flags.local else None}
+    overrides = {name: value for name, value in given.items() if value is not None}
+    sprint = starting.plan(home, here.root, agent=flags.agent, project=flags.project, overrides=overrides)
+    plan = as_plan(sprint.model_copy(update={"later": flags.detach}))
+    with home.store.write() as session:
+        job = registry.submit(session, home, plan, uuid.uuid4().hex, detached=flags.detach)
+    output.note(f"Discovery {job}, of {sprint.site.base_name}.")
+    if flags.detach:
+        return jobs.hand_over(home, job)
+    result = jobs.carry(home, job)
+    with home.store.read() as session:
+        question = questions.find(session, name) if (name := result.facts.get("question")) else None
+    if question is None or question.closed or not result.ok:
+        return jobs.report(home, result)
+    # Without a terminal the question is raised, and its error is the one object that --json prints.
+    with output.held() as fields:
+        jobs.report(home, result)
+    if flags.yes:
+        output.result(f"{shown(question)}\n{how_to_answer(question)}", **fields)
+    else:
+        output.result(put_to_user(home, question, **fields)[1])  # type: ignore[arg-type]
+    return 0

@@ -1,0 +1,57 @@
+"""Measures a commit: all that discovery can say without a model."""
+
+import re
+
+from bobcrew.workshops.software import measuring
+from bobcrew.workshops.software.config import Config
+from bobcrew.workshops.software.discovery import debt, imports, manifests, reading, structure
+from bobcrew.workshops.software.discovery.findings import Facts, Reference, ranked
+from bobcrew.workshops.software.discovery.reading import Tree
+from bobcrew.workshops.software.gates import Baseline
+
+MAX_MANIFESTS = 20
+MAX_ENTRIES = 12
+BUSIEST_FILES = 8
+_AUTOMATION = re.compile(
+    r"\.(?:github|gitea|forgejo)/workflows/|\.circleci/|\.ci/|(?:\.gitlab-ci|\.travis|azure-pipelines)\.yml$|Jenkinsfile$"
+)
+
+
+def survey(tree: Tree, config: Config, baseline: Baseline) -> Facts:
+    code, changes = reading.code_of(tree), reading.churn(tree)
+    own = sorted((f.path for f in tree.files.values() if not (f.foreign or f.test)), key=lambda p: p.count("/"))
+    found = tree.shareable(list(filter(manifests.is_manifest, own))[:MAX_MANIFESTS])
+    declared = [manifests.parsed(path, text) for path, text in found.items()]
+    traced = imports.traced(code.files, code.texts, declared)
+    parts = structure.divided({file.path: code.lines[file.path] for file in code.sources})
+    anchor = Reference(path=_anchor(tree, [*found, "Makefile", *(file.path for file in code.sources), *own]))
+    items = [
+        *(debt.failing_checks(baseline, anchor, tree.files) if config.checks else [debt.no_checks(anchor)]),
+        *debt.untested(code, traced, changes),
+        *debt.long_files(code, changes),
+        *debt.cycles(structure.crossings(parts, traced)),
+        *debt.marks(tree.shareable([path for path, text in code.texts.items() if debt.may_have_marks(text)])),
+    ]
+    busiest = [(path, count) for path, count in changes.most_common() if count > 1 and path in code.lines]
+    return Facts(
+        name=tree.root.name.encode(errors="replace").decode(),
+        commit=tree.commit,
+        measures=measuring.measures_of(code.files, {path: code.lines[path] for path in code.texts}),
+        files_read=len(code.texts),
+        left_out=sum(bool(file.foreign or file.language) for file in tree.files.values()) - len(code.files),
+        parts=tuple(structure.described(parts, code.lines, traced)),
+        central=tuple(structure.central(code, traced)),
+        entries=(*(entry for each in declared for entry in each.entries), *structure.programs(code))[:MAX_ENTRIES],
+        manifests=tuple(declared),
+        tests=structure.test_places(code),
+        checks=config.commands,
+        setup=config.setup,
+        automation=tuple(path for path in tree.files if _AUTOMATION.match(path))[:MAX_ENTRIES],
+        churn=dict(busiest[:BUSIEST_FILES]),
+        debt=tuple(ranked(items)),
+    )
+
+
+def _anchor(tree: Tree, candidates: list[str]) -> str:
+    """The file that stands for the project as a whole. It must have a first line to point at."""
+    return next(path for path in (*candidates, *tree.files) if path in tree.files and tree.files[path].size)
