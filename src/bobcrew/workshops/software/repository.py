@@ -100,7 +100,15 @@ def register(session: Session, repository: Repository) -> int:
         row.root, row.git_dir, row.first_commit = str(repository.root), git_dir, first
         session.add(row)
         session.flush()
+        _welcome(session, repository)
     return row.id
+
+
+def _welcome(session: Session, repository: Repository) -> None:
+    """Any command may be the first to see Bob's own repository. The import waits, as that module needs this one."""
+    from bobcrew.workshops.software.feedback import system
+
+    system.hand_over(session, repository.root)
 
 
 def registered(session: Session) -> list[Repository]:
