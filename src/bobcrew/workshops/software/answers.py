@@ -15,8 +15,11 @@ def heed(home: Home, question: Question) -> str:
 _MODULES: dict[str, str] = {
     # Stored questions name these topics, so none may ever be dropped.
     "direction": "discovery.direction",
+    "finished": "founding.choosing",
     "onboard": "onboarding",
+    "plan": "founding.approving",
     "repair": "repairing",
     "retro": "learning.proposals",
     "skill": "skills.approving",
+    "wish": "founding.choosing",
 }

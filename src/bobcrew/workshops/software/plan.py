@@ -49,6 +49,10 @@ class Site(BaseModel, frozen=True):
     """Whether Bob chooses `config.parallel`. It does unless a flag has."""
     ceiling: int | None = None
     """`parallel`, if the repository's configuration sets it."""
+    founded: bool = False
+    """Whether Bob started it from nothing. Its first code must then pass outright, and missing checks are detected."""
+    untracked: tuple[str, ...] = ()
+    """Files of the user's checkout that no commit may add, as git would then refuse the merge."""
 
 
 class Sprint(BaseModel, frozen=True):

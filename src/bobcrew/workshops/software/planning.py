@@ -26,6 +26,7 @@ from bobcrew.workshops.software import (
     repository,
 )
 from bobcrew.workshops.software.config import Config
+from bobcrew.workshops.software.founding import beginnings, wishes
 from bobcrew.workshops.software.git import git, query
 from bobcrew.workshops.software.learning import adapting
 from bobcrew.workshops.software.plan import MAX_TASKS, PlannedTask, Site, Sprint, collaborators
@@ -167,13 +168,14 @@ def from_backlog(home: Home, site: Site, project: str | None = None) -> Sprint:
 def of_tasks(home: Home, site: Site, number: int, tasks: Sequence[backlog.Task]) -> Sprint:
     with home.store.read() as session:
         under_review = delivery.branch_for(session, number, tasks[0].id)
+        founded = wishes.is_founded(session, number)
     if under_review and site.remote:
         site = bases.on_branch(site, under_review).model_copy(update={"extends": True})
     site, carried = continuing.on_top(home, site, number, continuing.left_behind(home, number, tasks))
     bases.require_merged(home, site, number, tasks, coming=carried)
     assigning.require_agents(home, site, tasks)
     sprint = Sprint(
-        site=site,
+        site=beginnings.founded(site) if founded else site,
         goal=tasks[0].milestone or (tasks[0].title if len(tasks) == 1 else f"{len(tasks)} tasks from the backlog"),
         tasks=continuing.planned(home, number, (*carried, *(task.id for task in tasks))),
         carried=carried,
@@ -185,7 +187,7 @@ def of_tasks(home: Home, site: Site, number: int, tasks: Sequence[backlog.Task])
 
 def _consult(home: Home, site: Site, template: str, shape: type[T], **values: object) -> T | None:
     """The answer, or None from a `command:` agent that can edit files but not answer in JSON."""
-    prompt = prompts.render("bobcrew.workshops.software", template, repository=_overview(site), **values)
+    prompt = prompts.render("bobcrew.workshops.software", template, repository=overview(site), **values)
     scratch = partial(checkouts.throwaway, site.root, site.base, home.path / "scratch")
     stand_in = StandIn(agent=agent_named(site.agent, home.settings), scratch=scratch)
     try:
@@ -196,7 +198,7 @@ def _consult(home: Home, site: Site, template: str, shape: type[T], **values: ob
         return None
 
 
-def _overview(site: Site) -> str:
+def overview(site: Site) -> str:
     if site.base is None:
         installed = ", ".join(filter(shutil.which, _RUNTIMES)) or "only the shell"
         return (

@@ -40,6 +40,8 @@ class Ground:
     watch: processes.Watch
     ignored: frozenset[str] = frozenset()
     """Commands that fail on the base for a reason that no test accounts for, and that the user said to ignore."""
+    founded: bool = False
+    """Whether a commit that brings the first code must pass outright, as there is nothing to compare it with."""
 
 
 def run_set_up(ground: Ground, folder: Path, environment: Mapping[str, str]) -> Run | None:

@@ -1,7 +1,7 @@
 """The order of a judgement: the diff, each check on both sides, then the checks with the parent's runner files."""
 
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache as memoized
 from functools import cached_property, partial
@@ -14,6 +14,7 @@ from bobcrew.workshops.software.gates.copies import Copy, Ground
 from bobcrew.workshops.software.gates.runner_files import Round, RunnerFiles
 from bobcrew.workshops.software.gates.runs import Run, file_of, settled
 from bobcrew.workshops.software.gates.verdict import Baseline, Verdict
+from bobcrew.workshops.software.state import is_code
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +51,9 @@ class Gates(Ground):
         if not checks:
             return verdict
         old_tree, new_tree = changes.trees(self.root, parent, commit)
+        if self.founded and not any(map(is_code, listing())):
+            with Copy(ground=self, commit=commit, tree=new_tree, checks=checks) as new:
+                return trial.outright(new, checks, verdict)
         runs: dict[Check, tuple[Run, Run]] = {}
         with (
             Copy(ground=self, commit=parent, tree=old_tree, checks=checks) as old,
@@ -124,6 +128,16 @@ class _Trial:
             before = comparison.without_unsteady(before, second)
             verdict = verdict.model_copy(update={"concerns": comparison.unseen(before, after)})
         return verdict, (before, after)
+
+    def outright(self, new: Copy, checks: Sequence[Check], verdict: Verdict) -> Verdict:
+        for check in checks:
+            judged = partial(comparison.compare, Run(command=check.run, code=1))
+            verdict = verdict.joined(self._tried(new, check, judged, lenient=False)[0]).joined(
+                Verdict(ran=(check.run,))
+            )
+            if verdict.failure:
+                break
+        return verdict
 
     def restored(self, new: Copy, runs: Mapping[Check, tuple[Run, Run]], runner_files: RunnerFiles) -> Verdict:
         protected, rounds = Patterns(self.ground.config.protected), dict[Round, list[Check]]()

@@ -11,7 +11,7 @@ from bobcrew.workshops.software import ports
 from bobcrew.workshops.software.gates import Verdict
 from bobcrew.workshops.software.git import commit_of, git
 from bobcrew.workshops.software.plan import PlannedTask
-from bobcrew.workshops.software.sprint import instructions, judging, runs
+from bobcrew.workshops.software.sprint import beginning, instructions, judging, runs
 from bobcrew.workshops.software.sprint.judging import Judgement, Start, rejected
 from bobcrew.workshops.software.sprint.runs import Run
 from bobcrew.workshops.software.sprint.team import Team
@@ -166,6 +166,7 @@ class Line:
             return rejected(run.trouble, run.said)
         worktree, start = self._present(), self._start
         try:
+            beginning.leave_out(self.team, self.task, worktree)
             tree = judging.stage(worktree, start)
             if tree == start.tree or not worktree.differences(worktree.base, tree):
                 return rejected("The agent changed nothing.", run.said)

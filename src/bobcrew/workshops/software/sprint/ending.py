@@ -13,7 +13,7 @@ from bobcrew.workshops.software.git import commit_of, git
 from bobcrew.workshops.software.learning import outcomes, retros
 from bobcrew.workshops.software.learning.outcome import Outcome, counted
 from bobcrew.workshops.software.skills import harvesting
-from bobcrew.workshops.software.sprint import history, reports, saving
+from bobcrew.workshops.software.sprint import beginning, history, reports, saving
 from bobcrew.workshops.software.sprint.lead import Review
 from bobcrew.workshops.software.sprint.standing import Standing
 from bobcrew.workshops.software.sprint.team import Team
@@ -49,6 +49,7 @@ def finish(team: Team) -> Result:
         Review() if standing.halted or team.sprint.discovery else team.lead.review(standing, _backlog_in_words(team))
     )
     refined = _refine(team, review)
+    beginning.store_checks(team)
     changed = git(root, "diff", "--name-only", "-z", standing.base, standing.head, "--").split("\0")[:-1]
     outcome = _outcome(team, standing)
     ending = reports.Ending(

@@ -22,6 +22,8 @@ def opening(team: Team, task: PlannedTask, commit: str, tried: str) -> str:
     checks = [check.run for check in config.all_checks if check.stage == "quick" or task.id in standing.repairs]
     rules = [f"- Files in `{place}` may be added, but never changed, moved or deleted." for place in config.protected]
     rules += [f"- Lines may be added to `{name}`, but never changed or removed." for name in config.add_only]
+    if team.site.untracked:
+        rules.append(f"- The user has these files uncommitted, so yours are left out: {', '.join(team.site.untracked)}")
     limits = (*sprint.constraints, *(f"Out of scope: {item}" for item in sprint.out_of_scope))
     others = [f"- {other.title}" for other in standing.remaining if other.id != task.id]
     known = briefing.layers(team.site.root, commit, intent=sprint.intent, journals=team.journals)

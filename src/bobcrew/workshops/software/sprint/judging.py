@@ -6,10 +6,11 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from bobcrew.workshops.software.config import Config
 from bobcrew.workshops.software.gates import OUTPUT_CHARACTERS, Verdict
 from bobcrew.workshops.software.git import git
 from bobcrew.workshops.software.plan import PlannedTask
-from bobcrew.workshops.software.sprint import approvals, snags
+from bobcrew.workshops.software.sprint import approvals, beginning, snags
 from bobcrew.workshops.software.sprint.budget import Parked
 from bobcrew.workshops.software.sprint.team import Team
 from bobcrew.workshops.software.sprint.worktree import Worktree
@@ -43,6 +44,8 @@ class Judgement(BaseModel, frozen=True):
     """Why the agent is needed again. Only `retry` is its own doing."""
     start: Start | None = None
     """Where the work now stands, if it was moved to a later head."""
+    detected: Config | None = None
+    """With the checks that the commit brought to a sprint that had none."""
 
     @property
     def reason(self) -> str:
@@ -99,7 +102,7 @@ def rejected(failure: str, output: str) -> Judgement:
 
 
 def _gate(team: Team, task: PlannedTask, parent: str, commit: str) -> Judgement:
-    standing, verdict = team.standing, team.gates.judge(parent, commit)
+    standing, (verdict, detected) = team.standing, beginning.judge(team, parent, commit)
     if task.id in standing.repairs and verdict.passed:
         # What only the user can allow in the whole sprint is put to them after its last checks.
         verdict = team.gates.judge(standing.base, commit, full=True).model_copy(update={"concerns": ()})
@@ -113,7 +116,7 @@ def _gate(team: Team, task: PlannedTask, parent: str, commit: str) -> Judgement:
             approved = tuple(approval.concerns)
             verdict = verdict.model_copy(update={"concerns": tuple(c for c in verdict.concerns if c not in approved)})
     if verdict.passed:
-        return Judgement(verdict=verdict, commit=commit, approved=approved)
+        return Judgement(verdict=verdict, commit=commit, approved=approved, detected=detected)
     return Judgement(verdict=verdict, held=None if verdict.failure else commit)
 
 

@@ -12,6 +12,7 @@ from bobcrew.runtime.jobs.records import Job
 from bobcrew.runtime.progress import Progress
 from bobcrew.workshops.software import backlog, bases, delivery, layout, planning, repository, upkeep
 from bobcrew.workshops.software.delivery.remote import Unreachable
+from bobcrew.workshops.software.founding import beginnings
 from bobcrew.workshops.software.gates import Baseline, Verdict
 from bobcrew.workshops.software.git import commit_of, git
 from bobcrew.workshops.software.learning import adapting
@@ -62,6 +63,7 @@ def begin(planned: Sprint, context: Context) -> None:
                     after=after,
                     milestone=sprint.goal,
                     project=sprint.project,
+                    agent=task.agent,
                 )
                 ids[task.id], tasks[place] = added.id, task.model_copy(update={"id": added.id, "after": after})
         granted = (approvals.granted(session, number, task.id) for task in tasks if task.id not in sprint.carried)
@@ -82,7 +84,7 @@ def check_base(team: Team) -> None:
     """Ask before paying for work on a repository whose checks fail in a way that hides new failures."""
     site, context = team.site, team.context
     # A website has to pass its check outright, however it stood before.
-    if site.base is None or site.website or not site.config.checks:
+    if site.base is None or site.website or not site.config.checks or _is_bare(site, site.base):
         return
 
     def run(base: str = site.base) -> Baseline:
@@ -116,8 +118,15 @@ def check_base(team: Team) -> None:
 
 def set_up_was_broken(team: Team) -> bool:
     """If so the user has chosen to go on, and mending it may be the very task."""
+    if _is_bare(team.site, team.standing.head):
+        return True
     baseline = team.context.recall(_BASELINE, Baseline)
     return baseline is not None and team.site.config.setup in baseline.opaque
+
+
+def _is_bare(site: Site, commit: str) -> bool:
+    """Checks and set-up are bound to fail before the project's first task has brought what they run."""
+    return site.founded and not beginnings.has_code(site.root, commit)
 
 
 def _settle(sprint: Sprint, context: Context) -> Sprint:

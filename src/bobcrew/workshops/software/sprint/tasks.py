@@ -3,13 +3,14 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from functools import partial
 from string import ascii_lowercase
 
 from bobcrew.runtime.agents.protocol import AgentUnavailable
 from bobcrew.workshops.software.backlog import BLOCKED, DONE, FAILED
 from bobcrew.workshops.software.git import GitFailed, git
 from bobcrew.workshops.software.plan import PlannedTask, agent_for, collaborators
-from bobcrew.workshops.software.sprint import approvals, lead, opening, saving
+from bobcrew.workshops.software.sprint import approvals, beginning, lead, opening, saving
 from bobcrew.workshops.software.sprint.approvals import Approval
 from bobcrew.workshops.software.sprint.attempts import Line
 from bobcrew.workshops.software.sprint.budget import Parked
@@ -76,7 +77,8 @@ class TaskRun:
                 team.context.check()
                 git(team.site.root, "update-ref", team.places.holding_ref, judged.commit)
                 flaky = judged.verdict.flaky
-                team.end(self.task, Outcome(status=DONE, commit=judged.commit, approved=judged.approved, flaky=flaky))
+                outcome = Outcome(status=DONE, commit=judged.commit, approved=judged.approved, flaky=flaky)
+                team.end(self.task, outcome, partial(beginning.adopt, team, self.task, judged.detected))
         return judged
 
     def _collaborate(self, first: Line) -> list[Line]:

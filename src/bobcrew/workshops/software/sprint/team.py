@@ -47,6 +47,7 @@ class Team:
             scratch=self.places.scratch,
             watch=self.context.watch,
             ignored=frozenset(self.standing.ignored),
+            founded=self.site.founded,
         )
 
     @cached_property
@@ -54,7 +55,7 @@ class Team:
         return history.journals(self.context.home.store, self.standing.repository, self.sprint.project)
 
     def worktree(self, name: str, base: str) -> Worktree:
-        private = self.site.config.copy_files
+        private = (*self.site.config.copy_files, *self.site.untracked)
         return Worktree(root=self.site.root, workspace=self.places.workspace, name=name, base=base, private=private)
 
     def change(self, how: Callable[[Standing], Standing], also: Callable[[Session], object] | None = None) -> Standing:

@@ -1,0 +1,31 @@
+"""Which proposed shell commands can serve as checks. Pure."""
+
+import re
+import shlex
+from collections.abc import Callable
+
+MAX_CHARACTERS = 300
+_IDLE = ("true", "false", ":", "echo", "printf", "exit", "yes", "sleep", "ls", "cat", "pwd")
+_NEED_ARGUMENTS = ("test", "sh", "bash", "python", "python3", "node", "npm", "go", "cargo", "install")
+_SWALLOWS = re.compile(r"(?:\|\||;)\s*(?:true|:|exit 0|echo\b.*)\s*$")
+
+
+def fault(command: str, installed: Callable[[str], object]) -> str | None:
+    """Why it cannot, if so. A program given by its path is one that the project is to bring."""
+    if len(command) > MAX_CHARACTERS or not command.isprintable():
+        return f"it is not one plain line of at most {MAX_CHARACTERS} characters"
+    try:
+        steps = [_without_variables(shlex.split(step)) for step in re.split(r"\s&&\s(?=[^'\"]*$)", command)]
+    except ValueError:
+        return "a shell could not read it"
+    doing = [words for words in steps if words and words[0] not in (*_IDLE, "cd", "export", ".", "source")]
+    if not doing or _SWALLOWS.search(command) or (len(doing[0]) == 1 and doing[0][0] in _NEED_ARGUMENTS):
+        return "its outcome would not depend on the code"
+    program = doing[0][0]
+    if program.find("/") > 0 or installed(program):
+        return None
+    return f"{program} is not installed"
+
+
+def _without_variables(words: list[str]) -> list[str]:
+    return _without_variables(words[1:]) if words and re.match(r"\w+=", words[0]) else words
