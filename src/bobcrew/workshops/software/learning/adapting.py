@@ -10,12 +10,14 @@ from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.home import Home
 from bobcrew.workshops.software import config, intents, markdown, projects, repository
 from bobcrew.workshops.software.config import Config
+from bobcrew.workshops.software.feedback import records
 from bobcrew.workshops.software.learning import codebases, hints, outcomes, rules
 from bobcrew.workshops.software.learning.advice import Advice as Advice
 from bobcrew.workshops.software.learning.advice import Codebase, Evidence, Said
 from bobcrew.workshops.software.learning.phrases import Hint, Subject, Wish
 from bobcrew.workshops.software.plan import Site, Sprint
 from bobcrew.workshops.software.repository import Repository
+from bobcrew.workshops.software.sprint import history
 
 FEEDBACK_READ = 5
 FEEDBACK_SPRINTS = 5
@@ -81,10 +83,20 @@ def _evidence(home: Home, root: Path | None, commit: str | None, project: str | 
         if project is None and number is not None:
             project = projects.select(session, number, None, root).name
         said = said_of(session, root, number, project)
+        feedback = _feedback(session, number, project) if number is not None and project else []
     sprints = [sprint for sprint in outcomes.ended(home.store) if sprint.tasks and not sprint.pairing]
     return Evidence(
         hints={each.hint.subject: each for each in said},
         codebase=codebases.measured(home.store, number, root, commit) if root and number is not None else Codebase(),
         own=[sprint for sprint in sprints if (sprint.repository, sprint.project) == (number, project)],
         others=[sprint for sprint in sprints if (sprint.repository, sprint.project) != (number, project)],
+        feedback=feedback,
     )
+
+
+def _feedback(session: Session, number: int, project: str) -> list[int]:
+    latest = history.latest(session, number, FEEDBACK_SPRINTS, project)
+    since = latest[-1].created if len(latest) == FEEDBACK_SPRINTS else 0
+    given = records.recent(session, number, 10 * FEEDBACK_READ)
+    own = (row for row in given if row.about == records.PROJECT and row.project in (None, project))
+    return [row.sentiment for row in own if row.created > since and row.status != records.DISCARDED][:FEEDBACK_READ]

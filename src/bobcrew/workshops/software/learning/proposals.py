@@ -11,6 +11,7 @@ from bobcrew.runtime.asking import Option, Step
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.questions import Question
 from bobcrew.workshops.software import backlog, editing
+from bobcrew.workshops.software.feedback import system
 from bobcrew.workshops.software.learning import hints, reading
 from bobcrew.workshops.software.learning.proposal import Proposal
 
@@ -56,7 +57,7 @@ def effect(proposal: Proposal) -> str:
     return {
         "task": f'Add the task "{proposal.change}" to the backlog of {whose}.{details}',
         "hint": f'Keep the hint "{proposal.change}" for {whose}.',
-        "bob": f'Add "{proposal.change}" to the system backlog.{details}',
+        "bob": f'Add "{proposal.change}" to the system backlog.{details} {system.MAY_BE_PUSHED}',
         "postpone": f"Move {proposal.change} to a last milestone of {whose}, so that other work runs first.",
     }[proposal.action]
 
@@ -83,14 +84,8 @@ def heed(home: Home, question: Question) -> str:
             hints.store(session, hints.read(proposal.change), number, project, why=f"You approved {question.name}.")
             return f'I will follow the hint "{proposal.change}" for {hints.scope(number, project)}.'
         if proposal.owner is None:
-            return _file_for_bob(session, proposal)
+            return system.add(session, proposal.change, proposal.details, f"retrospective {question.name}")
         return (_add if proposal.action == "task" else _postpone)(session, proposal, *proposal.owner)
-
-
-def _file_for_bob(session: Session, proposal: Proposal) -> str:
-    from bobcrew.workshops.software.feedback import system
-
-    return system.add(session, proposal.change, proposal.details)
 
 
 def _add(session: Session, proposal: Proposal, number: int, project: str) -> str:

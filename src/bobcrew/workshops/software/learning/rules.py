@@ -56,7 +56,7 @@ def milestone_size(evidence: Evidence) -> Setting[int]:
         )
         causes += filter(None, (_large(evidence, LARGE_LINES), _unhappy(evidence)))
         steps, latest = min(learned.steps + len(causes), len(SMALLER_SIZES)), evidence.own[-GROWTH_SPRINTS:]
-        causes += _learned(learned, _strain, "going smoothly")
+        causes += _learned(learned, _strain, "without such trouble")
         value = (USUAL_SIZE, *SMALLER_SIZES)[steps]
         if not steps and sum(sprint.smooth and sprint.tasks >= USUAL_SIZE for sprint in latest) == GROWTH_SPRINTS:
             value, causes = LARGER_SIZES[0], [f"{USUAL_SIZE} or more tasks went smoothly in each of {_named(latest)}"]

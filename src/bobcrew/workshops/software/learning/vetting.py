@@ -16,14 +16,16 @@ COPIED_WORDS = 6
 _NAME = re.compile(r"\w+(?:[_/.-]\w+)+|\b(?=\w*\d)(?=\w*[a-z])\w{6,}")
 
 
-class Quotation(BaseModel):
+class _Lenient(BaseModel, json_schema_extra=lambda schema: schema.update(required=list(schema["properties"]))):
+    """The model is asked for every field, but `vetted` holds it to that, so one bad suggestion costs no other."""
+
+
+class Quotation(_Lenient):
     sprint: str = Field(default="", description="The sprint's id.")
     quote: str = Field(default="", description="Words from one line of its journal, copied exactly.")
 
 
-class Suggestion(BaseModel):
-    """Its limits are held by `vetted`, so that one bad suggestion does not cost the others."""
-
+class Suggestion(_Lenient):
     citations: list[Quotation] = []
     text: str = Field(default="", description="For the person: what keeps happening, and why the change would help.")
     action: str = Field(
@@ -33,7 +35,7 @@ class Suggestion(BaseModel):
     details: str = Field(default="", description="For a task or for Bob: what to change, and how to tell it works.")
 
 
-class Suggestions(BaseModel):
+class Suggestions(_Lenient):
     proposals: list[Suggestion] = []
 
 
