@@ -124,6 +124,10 @@ def sdist(folder, requirement):
     run(*PIP, "download", "--no-deps", "--no-binary", requirement.partition("==")[0], "--dest", folder, requirement)
 
 
+def node_package(folder, package):
+    run("npm", "install", "--prefix", folder, package)
+
+
 def wheels(folder, _):
     """What an install of bobcrew needs, so that the tests of installing stay off the network."""
     needs = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
@@ -147,6 +151,7 @@ WANTED = {
     chromium: "chromium",
     llama: "llama.cpp=9222=cpu*",
     sdist: "inflection==0.5.1",
+    node_package: "pend@1.2.0",
     wheels: PINS.read_text(),
 }
 ONLY_FOR_LONG_TESTS = (tiny_model, llama, opencode, gemini, go)

@@ -8,7 +8,7 @@ from bobcrew.workshops.software.discovery import prose
 from bobcrew.workshops.software.discovery.findings import Debt, Reference
 from bobcrew.workshops.software.discovery.imports import TRACED, Import
 from bobcrew.workshops.software.discovery.prose import counted
-from bobcrew.workshops.software.discovery.reading import Code
+from bobcrew.workshops.software.discovery.reading import Code, is_auxiliary
 from bobcrew.workshops.software.gates import Baseline
 
 LONG_LINES = 600
@@ -16,6 +16,8 @@ VERY_LONG_LINES = 2000
 BUSY_COMMITS = 10
 """A file that this many of the recent commits changed is busy, and its debt is paid for more often."""
 WORTH_TESTING_LINES = 20
+FEW_UNTESTED = 0.1
+"""Under this share, files that no test reaches are more likely loaded by name than left untested."""
 ITEMS_OF_A_KIND = 5
 REFERENCES = 12
 QUOTED_CHARACTERS = 100
@@ -23,10 +25,6 @@ QUOTED_CHARACTERS = 100
 _MARKS = ("TODO", "FIXME", "HACK", "XXX")
 _MARK = re.compile(rf"(?:^|\s)(?:#|//|/?\*|--|<!--|;)[^\"'`]{{0,120}}?\b({'|'.join(_MARKS)})\b")
 _NOT_LOGIC = ("HTML", "CSS", "SQL", "Terraform")
-_NOT_THE_PRODUCT = re.compile(
-    r"(?:^|/)(?:docs?|examples?|benchmarks?|scripts|migrations|\.\w+)/|(?:^|/)(?:setup|conf|noxfile)\.py$|"
-    r"\.config\.\w+$|\.d\.ts$"
-)
 _TEST_WORDS = re.compile(r"^test[_-]?|[._-]?(?:tests?|spec)$")
 
 
@@ -63,8 +61,18 @@ def no_checks(anchor: Reference) -> Debt:
     )
 
 
+def no_automation(anchor: Reference, checks: Sequence[str]) -> Debt:
+    return Debt(
+        title="Run the checks on every push",
+        severity="low",
+        problem="No file sets up continuous integration, so the checks run only when somebody remembers them.",
+        remedy=f"Add a workflow for the project's forge that runs {prose.some(checks)}.",
+        references=(anchor,),
+    )
+
+
 def untested(code: Code, imports: Sequence[Import], churn: Mapping[str, int]) -> Iterator[Debt]:
-    logic = [f for f in code.sources if f.language not in _NOT_LOGIC and not _NOT_THE_PRODUCT.search(f.path)]
+    logic = [f for f in code.sources if f.language not in _NOT_LOGIC and not is_auxiliary(f.path)]
     logic = [file for file in logic if code.lines[file.path] and "#[test]" not in code.texts.get(file.path, "")]
     logic.sort(key=lambda file: -code.lines[file.path] * (1 + churn.get(file.path, 0)))
     tests = [file.path for file in code.files if file.test]
@@ -74,7 +82,7 @@ def untested(code: Code, imports: Sequence[Import], churn: Mapping[str, int]) ->
             severity="high",
             problem=f"There is no test file for {counted(sum(code.lines[f.path] for f in logic), 'line')} of code.",
             remedy="Write tests of what the code does today, starting with these files.",
-            references=tuple(_sized(file.path, code, churn) for file in logic[:ITEMS_OF_A_KIND]),
+            references=tuple(sized(file.path, code, churn) for file in logic[:ITEMS_OF_A_KIND]),
         )
     elif code.whole:
         names = {_TEST_WORDS.sub("", _stem(path)) for path in tests}
@@ -83,17 +91,21 @@ def untested(code: Code, imports: Sequence[Import], churn: Mapping[str, int]) ->
         if left := [path for path in traced if path not in reached and code.lines[path] >= WORTH_TESTING_LINES]:
             yield Debt(
                 title=f"Add tests for {left[0]}" + f" and {counted(len(left) - 1, 'other file')}" * (len(left) > 1),
-                severity="high" if churn.get(left[0], 0) >= BUSY_COMMITS else "medium",
+                severity="low" if len(left) < FEW_UNTESTED * len(logic) else "medium",
                 problem=f"For {counted(len(left), 'file')}, no test bears the name or imports it, even indirectly. "
                 "A test that starts the program, or loads code by name, would not be seen.",
                 remedy="Write tests of what each does today, unless one covers it after all.",
-                references=tuple(_sized(path, code, churn) for path in left[:REFERENCES]),
+                references=tuple(sized(path, code, churn) for path in left[:REFERENCES]),
             )
 
 
+def largest(code: Code) -> list[str]:
+    logic = (file.path for file in code.sources if file.language not in _NOT_LOGIC and code.texts.get(file.path))
+    return sorted(logic, key=lambda path: -code.lines[path])
+
+
 def long_files(code: Code, churn: Mapping[str, int]) -> Iterator[Debt]:
-    logic = (file.path for file in code.sources if file.language not in _NOT_LOGIC and file.path in code.texts)
-    long = sorted((path for path in logic if code.lines[path] > LONG_LINES), key=lambda path: -code.lines[path])
+    long = [path for path in largest(code) if code.lines[path] > LONG_LINES]
     for path in long[:ITEMS_OF_A_KIND]:
         pressing = code.lines[path] > VERY_LONG_LINES or churn.get(path, 0) >= BUSY_COMMITS
         yield Debt(
@@ -102,7 +114,7 @@ def long_files(code: Code, churn: Mapping[str, int]) -> Iterator[Debt]:
             problem=f"It has {code.lines[path]:,} lines. Past {LONG_LINES}, a file is hard to review, and changes "
             "that are made side by side conflict in it.",
             remedy="Move each job that it does to a file of its own, and keep its behaviour and its public names.",
-            references=(_sized(path, code, churn),),
+            references=(sized(path, code, churn),),
         )
     if rest := long[ITEMS_OF_A_KIND:]:
         yield Debt(
@@ -110,7 +122,7 @@ def long_files(code: Code, churn: Mapping[str, int]) -> Iterator[Debt]:
             severity="low",
             problem=f"Each has more than {LONG_LINES} lines.",
             remedy="Split each as it is next changed.",
-            references=tuple(_sized(path, code, churn) for path in rest[:REFERENCES]),
+            references=tuple(sized(path, code, churn) for path in rest[:REFERENCES]),
         )
 
 
@@ -164,7 +176,7 @@ def marks(texts: Mapping[str, str]) -> Iterator[Debt]:
             )
 
 
-def _sized(path: str, code: Code, churn: Mapping[str, int]) -> Reference:
+def sized(path: str, code: Code, churn: Mapping[str, int]) -> Reference:
     changed = f", changed in {churn[path]} recent commits" if churn.get(path, 0) > 1 else ""
     return Reference(path=path, note=counted(code.lines[path], "line") + changed)
 

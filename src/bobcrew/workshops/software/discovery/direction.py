@@ -16,6 +16,8 @@ from bobcrew.workshops.software import backlog, repository
 from bobcrew.workshops.software.discovery import documents
 from bobcrew.workshops.software.discovery.findings import Debt
 from bobcrew.workshops.software.discovery.prose import counted
+from bobcrew.workshops.software.founding import wishes
+from bobcrew.workshops.software.learning import adapting
 from bobcrew.workshops.software.plan import MAX_TASKS
 from bobcrew.workshops.software.repository import Repository
 
@@ -31,7 +33,6 @@ _SPELLINGS = {
 
 
 def options(items: Sequence[Debt]) -> list[Option]:
-    """The better first: debt if any of it is severe."""
     severe = [item for item in items if item.severity == "high"]
     if items:
         debt = f"makes later changes safer, and gives users nothing new. It starts with: {items[0].title}"
@@ -42,8 +43,12 @@ def options(items: Sequence[Debt]) -> list[Option]:
             "none was found, so this adds no task",
             "gives users something new, with no known debt in its way",
         )
-    both = [Option(name=DEBT, trade_off=debt), Option(name=FEATURE, trade_off=feature)]
-    return both if severe else both[::-1]
+    return [Option(name=DEBT, trade_off=debt), Option(name=FEATURE, trade_off=feature)]
+
+
+def best(items: Sequence[Debt]) -> str:
+    """For a user who is not to be asked."""
+    return DEBT if any(item.severity == "high" for item in items) else FEATURE
 
 
 def about(job: str, project: str, commit: str, items: Sequence[Debt]) -> dict[str, Any]:
@@ -94,8 +99,6 @@ def follow(home: Home, root: Path, answer: str, found: Mapping[str, Any]) -> str
         return _pay(home, root, found)
     if meant(answer) == FEATURE:
         return 'A feature comes first. `bob next` asks what to build, or say it at once: `bob next "YOUR WORDS"`.'
-    from bobcrew.workshops.software.founding import wishes
-
     with home.store.write() as session:
         wishes.leave(session, root, answer, None if found["project"] == backlog.DEFAULT else found["project"])
     return "That feature comes first. `bob next` plans it, once the documents are merged."
@@ -104,8 +107,6 @@ def follow(home: Home, root: Path, answer: str, found: Mapping[str, Any]) -> str
 def _pay(home: Home, root: Path, found: Mapping[str, Any]) -> str:
     if not found["tasks"]:
         return "Discovery found no debt, so the backlog stays as it is. `bob next` asks what to build."
-    from bobcrew.workshops.software.learning import adapting
-
     size, source = adapting.advise(home, root, found["project"]).milestone_size, f"discovery {found['job']}"
     with home.store.write() as session:
         number = repository.register(session, Repository(root))

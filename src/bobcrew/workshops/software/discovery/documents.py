@@ -1,16 +1,27 @@
 """The three documents that discovery writes. Pure."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from bobcrew.workshops.software.discovery import prose, reading
-from bobcrew.workshops.software.discovery.findings import SEVERITIES, Account, Debt, Facts, Manifest, ranked
+from bobcrew.workshops.software.discovery.findings import (
+    SEVERITIES,
+    Account,
+    Debt,
+    Facts,
+    KeyFile,
+    Manifest,
+    Reference,
+    ranked,
+)
 from bobcrew.workshops.software.discovery.imports import TRACED
 from bobcrew.workshops.software.discovery.prose import bullets, code, counted, inline, paragraphs, some
 
 ARCHITECTURE, KNOWLEDGE, DEBT = "docs/architecture.md", ".ai/knowledge.md", "docs/technical-debt.md"
 PATHS = (ARCHITECTURE, KNOWLEDGE, DEBT)
 LISTED_IMPORTS = 6
+LISTED_DEFINITIONS = 15
 LISTED_DEPENDENCIES = 30
 SCRIPT_CHARACTERS = 120
 _ORIGINS = {True: "found by code", False: "a model's judgement"}
@@ -68,6 +79,7 @@ def architecture_sections(facts: Facts, account: Account) -> dict[str, str]:
         "Entry points": bullets(f"{code(str(entry))}: {entry.note}" for entry in facts.entries),
         "How it works": "\n".join(f"{number}. {step}" for number, step in enumerate(account.flow, start=1)),
         "Data": bullets(account.data),
+        "Key files": bullets(_outline(file) for file in facts.key_files if file.defines),
         "Dependencies": bullets(map(_dependencies, facts.manifests)),
         "Tests and checks": _testing(facts),
     }
@@ -78,7 +90,7 @@ def _parts(facts: Facts, account: Account) -> str:
     rows = [
         (
             code(part.path) + " (its own files)" * (part.path == "./" or _has_inner(part.path, paths)),
-            account.roles.get(part.path, ""),
+            account.roles.get(part.path) or (part.summary and f"\u201c{inline(part.summary)}\u201d"),
             f"{part.files:,}" * any(other.files > 1 for other in facts.parts),
             f"{part.lines:,}",
             some([_short(path, paths) for path in part.imports], LISTED_IMPORTS),
@@ -102,6 +114,12 @@ def _short(path: str, paths: Sequence[str]) -> str:
     """A folder's own name, if no other part has it."""
     name = path[path.rfind("/", 0, -1) + 1 :]
     return name if path.endswith("/") and sum(f"/{other}".endswith(f"/{name}") for other in paths) == 1 else path
+
+
+def _outline(file: KeyFile) -> str:
+    names = [f"{code(name)} ({line})" for name, line in file.defines.items()]
+    more = ", and more" * (len(names) > LISTED_DEFINITIONS)
+    return f"{code(file.path)} defines, at these lines: {', '.join(names[:LISTED_DEFINITIONS])}{more}."
 
 
 def _dependencies(manifest: Manifest) -> str:
@@ -143,8 +161,7 @@ def _knowledge_sections(facts: Facts, account: Account) -> dict[str, str]:
 
 def _debt_sections(facts: Facts, account: Account, items: Sequence[Debt]) -> dict[str, str]:
     sections = {
-        f"{number}. {inline(item.title)}": f"**{item.severity.capitalize()}**, {_ORIGINS[item.measured]}. "
-        + details(item)
+        f"{number}. {_heading(item)}": f"**{item.severity.capitalize()}**, {_ORIGINS[item.measured]}. " + details(item)
         for number, item in enumerate(items, start=1)
     }
     measures = facts.measures
@@ -159,12 +176,21 @@ def _debt_sections(facts: Facts, account: Account, items: Sequence[Debt]) -> dic
         *["The model was given excerpts of the key files, so this is no full review."] * bool(account.author),
         *[dropped(account)] * bool(account.vetoes),
     ]
-    return sections | {"How this was found": bullets(limits)}
+    return sections | {"The largest files": _places(facts.largest), "How this was found": bullets(limits)}
+
+
+def _heading(item: Debt) -> str:
+    """Markdown would show the middle of `__init__.py` in bold."""
+    return inline(item.title if "`" in item.title else re.sub(r"\S*__\S*", r"`\g<0>`", item.title))
 
 
 def details(item: Debt) -> str:
-    places = bullets(code(str(each)) + f": {each.note}" * bool(each.note) for each in item.references)
+    places = _places(item.references)
     return paragraphs(item.problem or "It shows here:", places, f"To do: {item.remedy}" * bool(item.remedy))
+
+
+def _places(references: Sequence[Reference]) -> str:
+    return bullets(code(str(each)) + f": {each.note}" * bool(each.note) for each in references)
 
 
 def dropped(account: Account) -> str:

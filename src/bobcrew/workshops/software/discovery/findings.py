@@ -39,6 +39,14 @@ class Part(BaseModel, frozen=True):
     lines: int
     imports: tuple[str, ...] = ()
     """Other parts, the most used first."""
+    summary: str = ""
+    """In its authors' words."""
+
+
+class KeyFile(BaseModel, frozen=True):
+    path: str
+    defines: dict[str, int]
+    """The line of each public name."""
 
 
 class Manifest(BaseModel, frozen=True):
@@ -50,6 +58,8 @@ class Manifest(BaseModel, frozen=True):
     """What only development needs."""
     entries: tuple[Reference, ...] = ()
     """The commands and modules that it exposes, at its own lines."""
+    targets: tuple[str, ...] = ()
+    """What those lead to: a file, or `module:function`."""
     scripts: dict[str, str] = {}
 
 
@@ -65,6 +75,8 @@ class Facts(BaseModel, frozen=True):
     parts: tuple[Part, ...]
     central: tuple[str, ...]
     """The files that others import most."""
+    key_files: tuple[KeyFile, ...]
+    largest: tuple[Reference, ...]
     entries: tuple[Reference, ...]
     manifests: tuple[Manifest, ...]
     tests: dict[str, int]

@@ -67,7 +67,7 @@ def _conclude(team: Team, facts: Facts, items: list[Debt]) -> tuple[str, dict[st
     context, root, standing = team.context, team.site.root, team.standing
     offered, found = direction.options(items), direction.about(context.job.id, team.sprint.project, facts.commit, items)
     ruling = direction.weigh(context.home, offered)
-    outcome = "" if ruling.ask else direction.follow(context.home, root, offered[0].name, found)
+    outcome = "" if ruling.ask else direction.follow(context.home, root, direction.best(items), found)
     with context.write() as session:
         if (row := session.get(Discovery, context.job.id)) is None:
             row = Discovery(job=context.job.id, repository=standing.repository, branch=standing.branch)
@@ -75,12 +75,12 @@ def _conclude(team: Team, facts: Facts, items: list[Debt]) -> tuple[str, dict[st
             if ruling.ask:
                 row.question = direction.put(session, root, offered, found, ruling.reason).id
             else:
-                what = f"After discovery, I chose: {offered[0].name}"
+                what = f"After discovery, I chose: {direction.best(items)}"
                 reasons.record(session, reasons.Kind.ACTED, what, ruling.reason, place=root, job=context.job.id)
             session.add(row)
         question = session.get(Question, row.question) if row.question else None
     if question is None:
-        return outcome, {"question": None, "options": [], "answer": offered[0].name}
+        return outcome, {"question": None, "options": [], "answer": direction.best(items)}
     fields = {
         "question": question.name,
         "options": [option.name for option in offered],

@@ -18,7 +18,8 @@ _FOR_DEVELOPMENT = re.compile(r"dev|test|lint|doc")
 
 
 def is_manifest(path: str) -> bool:
-    return _reader(path) is not None
+    """Far down, a `setup.py` is an ordinary module."""
+    return _reader(path) is not None and not (path.endswith("/setup.py") and path.count("/") > 2)
 
 
 def parsed(path: str, text: str) -> Manifest:
@@ -47,6 +48,7 @@ def _package_json(path: str, text: str) -> Manifest:
         needs=(*(package.get("dependencies") or ()), *(package.get("peerDependencies") or ())),
         tools=tuple(package.get("devDependencies") or ()),
         entries=(*(_entry(path, text, '"bin"', f"The command {code(n)}", to) for n, to in commands.items()), *main),
+        targets=tuple(filter(None, (*commands.values(), package.get("main")))),
         scripts=package.get("scripts") or {},
     )
 
@@ -66,6 +68,7 @@ def _pyproject(path: str, text: str) -> Manifest:
         needs=_names(need for need in project.get("dependencies", ()) if need != "python"),
         tools=_names(need for group in groups for need in group),
         entries=tuple(_entry(path, text, str(to), f"The command {code(name)}", to) for name, to in scripts),
+        targets=tuple(str(to) for _, to in scripts),
     )
 
 
@@ -87,6 +90,7 @@ def _setup_py(path: str, text: str) -> Manifest:
         needs=_names(given.get("install_requires", ())),
         tools=_names(given.get("tests_require", ())),
         entries=tuple(_entry(path, text, to, f"The command {code(name)}", to.strip()) for name, _, to in scripts),
+        targets=tuple(to.strip() for _, _, to in scripts),
     )
 
 

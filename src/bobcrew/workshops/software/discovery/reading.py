@@ -21,6 +21,10 @@ SWEEPING_COMMIT_FILES = 100
 """A commit that changes more is an import or a reformatting, and says nothing of any one file."""
 MINIFIED_LINE_CHARACTERS = 300
 
+_AUXILIARY = re.compile(
+    r"(?:^|/)(?:docs?|examples?|benchmarks?|scripts|migrations|\.\w+)/|(?:^|/)(?:setup|conf|noxfile)\.py$|"
+    r"\.config\.\w+$|\.d\.ts$"
+)
 _GENERATED = re.compile(
     r"^[ \t]*(?:#|//|/?\*|--|<!--|\"\"\").*(?:@generated|do not edit|auto-?generated|(?:automatically|code) generated)",
     re.IGNORECASE | re.MULTILINE,
@@ -86,6 +90,11 @@ def code_of(tree: Tree) -> Code:
     own, texts = [file for file in own if file.path not in made], {p: t for p, t in texts.items() if p not in made}
     counted = {path: lines_in(text) for path, text in texts.items()}
     return Code(files=own, texts=texts, lines=measuring.lines_by_file(own, counted))
+
+
+def is_auxiliary(path: str) -> bool:
+    """Whether it serves the project's development, and is no part of its product."""
+    return bool(_AUXILIARY.search(path))
 
 
 def is_generated(text: str) -> bool:

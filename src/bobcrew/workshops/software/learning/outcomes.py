@@ -99,6 +99,8 @@ def _of_finished(session: Session, job: Job) -> Outcome | None:
         standing = notes(session, job.id, STANDING, Standing)[STANDING]
         settled = session.get(Note, (job.id, "sprint"))
         sprint = Sprint.model_validate_json(settled.value) if settled else stored(Plan.model_validate(job.plan))
+        if sprint.discovery:
+            return None
         journal: Artifact | None = (
             next((f for f in job.result.files if f.name == JOURNAL), None) if job.result else None
         )

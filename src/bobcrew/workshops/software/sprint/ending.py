@@ -61,19 +61,21 @@ def finish(team: Team) -> Result:
         refined=refined,
         skills=_propose_skills(team, standing),
         cost=cost(team),
-        pace="" if outcome.pairing else outcome.in_words,
+        pace="" if outcome.pairing or team.sprint.discovery else outcome.in_words,
     )
     said = [message.text for message in context.steering()]
     journal = reports.journal(ending, context.job.id, context.job.created, team.lead.record, review.learned, said)
     kept = context.keep(history.JOURNAL, journal.encode(errors="replace"))
     with context.write() as session:
-        outcomes.keep(session, context.job.id, outcome.model_copy(update={"journal": kept}))
+        # No agent worked in a discovery, so there is nothing to learn from it.
+        learned = None if team.sprint.discovery else outcome.model_copy(update={"journal": kept})
+        outcomes.keep(session, context.job.id, learned)
     team.places.drop_refs(standing.done)
     # Work that git could not hold has its only copy here.
     if not saving.kept_folders(team):
         processes.remove_tree(team.places.workspace)
     context.notify(reports.headline(ending))
-    retro, news = _retro(team)
+    retro, news = (None, []) if team.sprint.discovery else _retro(team)
     report = reports.report(ending, news)
     return Result(ok=ending.ok, report=report, files=(kept,), facts=facts(team, standing) | {"retro": retro})
 
