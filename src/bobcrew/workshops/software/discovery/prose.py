@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+from bobcrew.runtime.errors import BadInput
 from bobcrew.workshops.software import markdown
 
 LISTED = 12
@@ -54,7 +55,11 @@ def paragraphs(*blocks: str) -> str:
 def merged(existing: str, title: str, opening: str, sections: dict[str, str]) -> str:
     """`existing` with lines added and none changed. A section goes under a heading of its name, or else at the end."""
     rows = existing.removesuffix("\n").split("\n") if existing.strip() else [*existing.splitlines(), f"# {title}"]
-    found = markdown.lines("\n".join(rows))
+    try:
+        found = markdown.lines("\n".join(rows), strict=True)
+    except BadInput:
+        # A fence or a comment that never ends would hide all that came after it.
+        return f"{merged('', title, opening, sections)}\n{existing}"
     headings = [line for line in found if line.heading]
     ends = {h.heading.casefold(): after.number - 1 for h, after in pairwise(headings)}
     empty = not any(line.text.strip() and not line.level for line in found)

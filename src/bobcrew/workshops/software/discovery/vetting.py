@@ -22,7 +22,8 @@ _MENTION = re.compile(
     r"(?<![\w./@~$*{}<>:-])((?:\.{0,2}[\w-][\w.-]*/|\.{1,2}/)*(?:[\w-][\w.-]*\.[A-Za-z]\w{0,9}\b|(?<=/)(?=`)))"
     r"(?![\w/(*-]|\.\w)((?::|#L)\d{1,12}(?:[-\u2013]L?\d{1,12})?)?"
 )
-_PRODUCT_NAME = re.compile(r"(?:[A-Z][A-Za-z0-9]*|node)\.js")
+_NO_FILE = re.compile(r"(?:[A-Z][A-Za-z0-9]*|node)\.js|(?:self|this)\.[\w.]+|\w+\.\w")
+"""Such as `Vue.js`, `self.html` and `box.h`, which are taken for files only with a folder or a line."""
 _SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z`])")
 
 
@@ -137,7 +138,7 @@ class Vetting:
     def _fault_in(self, sentence: str) -> str | None:
         for written, place in _MENTION.findall(sentence):
             path = re.sub(r"^(?:\.{1,2}/)+", "", written)
-            if not path or path in self.libraries or _PRODUCT_NAME.fullmatch(path):
+            if not path or path in self.libraries or (_NO_FILE.fullmatch(path) and not place):
                 continue
             if path.endswith("/"):
                 if not any(f"/{folder}".endswith(f"/{path}") for folder in self._folders):
