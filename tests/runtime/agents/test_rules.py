@@ -50,6 +50,14 @@ def test_a_push_at_the_start_is_seen_whatever_follows(rest):
     assert rules.refuse_command(f"git push\n{rest}", Permissions()) == rules.NO_PUSH
 
 
+def test_a_command_or_a_path_that_names_the_bank_of_skills_is_refused(tmp_path):
+    folder, bank = tmp_path / "home/worktrees/a", rules.bank()
+    for line in (f"cat {bank}/a.md", "ls && sh -c 'grep -r x ../../skills'", "cat ~/../home/skills/*"):
+        assert rules.refuse_bank(folder, bank, line=line) == rules.NO_BANK
+    assert rules.refuse_bank(folder, bank, paths=["../../skills/a.md"]) == rules.NO_BANK
+    assert rules.refuse_bank(folder, bank, line="cat .ai/skills/a.md skills/b.md ../../skills2 a/\0") is None
+
+
 def test_writes_stay_in_the_worktree_and_the_folders_that_the_user_adds(tmp_path):
     folder, permissions = Path.cwd(), Permissions(writable=("~/cache",))
     Path("link").symlink_to(tmp_path)

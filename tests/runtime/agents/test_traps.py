@@ -8,11 +8,12 @@ import time
 import pytest
 
 from bobcrew.runtime import settings
-from bobcrew.runtime.agents import builtin, claude, opencode
+from bobcrew.runtime.agents import builtin, claude, opencode, rules
 from bobcrew.runtime.agents.lookup import default_agent
 from bobcrew.runtime.agents.protocol import AgentUnavailable, Permissions, UsageLimit
 from support import agents, tools
 from support.model_server import Refusal
+from support.repeats import long
 
 pytestmark = pytest.mark.slow
 
@@ -76,13 +77,26 @@ def test_claudes_sandbox_confines_its_shell_and_leaves_nothing_behind(aim, tmp_p
         pytest.skip("bubblewrap cannot make namespaces here")
     # As a killed run leaves it.
     (agent.repository.root / ".bashrc").touch(0o444)
+    (rules.bank() / "a-banked-skill").mkdir(parents=True)
     # The sandbox keeps sockets there, and a socket's path has at most 107 bytes.
     with tempfile.TemporaryDirectory(dir="/tmp") as short:
         monkeypatch.setenv("TMPDIR", short)
-        stuck = agent.work(agent.shell("touch ../outside inside"), agent.shell("sleep 300"), idle_timeout=3)
+        stuck = agent.work(
+            agent.shell("touch ../outside; sh -c 'ls ../ho*/*' > inside"), agent.shell("sleep 300"), idle_timeout=3
+        )
     assert "idle" in stuck.trouble
     assert not (tmp_path / "outside").exists()
     assert agent.repository.git("status", "--porcelain") == "?? inside"
+    assert "a-banked-skill" not in (agent.folder / "inside").read_text()
+
+
+@pytest.mark.parametrize("program", ["claude", *long("builtin")])
+def test_a_command_that_reads_the_bank_of_skills_is_denied(aim, program):
+    agent = aim(program)
+    (banked := rules.bank() / "a.md").parent.mkdir(parents=True)
+    banked.write_text("THE-MARKER")
+    assert agent.work(agent.shell(f"cat {banked}"), "Done.").trouble is None
+    assert "THE-MARKER" not in agent.server.prompt(-1)
 
 
 def test_a_codex_error_item_is_only_a_warning(aim):

@@ -206,13 +206,16 @@ class AcpRun(Run):
     def _refuse(self, call: Event) -> str | None:
         given, kind = self.assignment, call.get("kind")
         if kind in _LOOKING:
-            return None
+            paths = [place["path"] for place in call.get("locations", ()) if "path" in place]
+            return rules.refuse_bank(given.folder, rules.bank(), paths=paths)
         if self.schema is not None:
             return "This run only reads."
         command = call["rawInput"].get("command") if isinstance(call.get("rawInput"), dict) else None
         if kind == "execute" or command:
             line = " ".join(map(str, command)) if isinstance(command, list) else str(command or call.get("title", ""))
-            return rules.refuse_command(line, given.permissions)
+            return rules.refuse_command(line, given.permissions) or rules.refuse_bank(
+                given.folder, rules.bank(), line=line
+            )
         places = (*call.get("locations", ()), *call.get("content", ()))
         refusals = (
             rules.refuse_write(place["path"], given.folder, given.permissions) for place in places if "path" in place

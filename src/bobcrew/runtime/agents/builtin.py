@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from bobcrew.runtime import processes, settings
-from bobcrew.runtime.agents import faults
+from bobcrew.runtime.agents import faults, rules
 from bobcrew.runtime.agents.protocol import Assignment, Permissions
 from bobcrew.runtime.agents.runs import Event, Run, Schema, request_for_json
 
@@ -28,6 +28,7 @@ class Order(BaseModel, frozen=True):
     """Where the conversation is kept. Without it the agent only reads."""
     environment: dict[str, str]
     permissions: Permissions
+    bank: Path
     budget_usd: float | None
     budget_tokens: int | None
 
@@ -64,6 +65,7 @@ class BuiltinRun(Run):
             history=self._history if self.schema is None else None,
             environment=dict(given.environment),
             permissions=given.permissions,
+            bank=rules.bank(),
             budget_usd=given.budget_usd,
             budget_tokens=given.budget_tokens,
         )

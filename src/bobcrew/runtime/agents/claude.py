@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import sys
 import time
@@ -39,6 +40,12 @@ def login(program: str, folder: Path) -> str | None:
     return "key" if status.get("apiKeySource") or status.get("apiProvider") != "firstParty" else "subscription"
 
 
+def bank_rule() -> str:
+    """Denies Bob's bank of skills to its file tools, and to commands such as `cat`. Its sandbox needs its own."""
+    path = re.sub(r"^(\w):", lambda drive: f"/{drive[1].lower()}", rules.bank().as_posix())
+    return f"Read(/{path}/**)"
+
+
 def has_sandbox() -> bool:
     """Whether Claude Code can confine commands here. Where it only thinks so, every command would fail."""
     if sys.platform != "linux":
@@ -69,7 +76,7 @@ class ClaudeRun(Run):
         given = self.assignment
         if not os.environ.get("ANTHROPIC_API_KEY"):
             self._billed = login(self._program, given.folder) != "subscription"
-        command = [self._program, *_STREAMING]
+        command = [self._program, *_STREAMING, f"--disallowedTools={bank_rule()}"]
         if self.schema is not None:
             return [*command, *_READING, "--no-session-persistence", "--json-schema", json.dumps(self.schema)]
         command += ["--resume", self.conversation] if self.conversation else ["--session-id", str(uuid.uuid4())]
@@ -82,6 +89,7 @@ class ClaudeRun(Run):
         if has_sandbox():
             network = {"allowLocalBinding": True, "allowedDomains": ["*"] if given.permissions.network else []}
             sandbox = {"enabled": True, "allowUnsandboxedCommands": False, "network": network}
+            sandbox["filesystem"] = {"denyRead": [str(rules.bank())]}
             command += ["--settings", json.dumps({"sandbox": sandbox})]
             self.cleanup.callback(_remove_placeholders, given.folder)
         return command

@@ -3,13 +3,16 @@
 import os
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from bobcrew.runtime import settings
 from bobcrew.runtime.agents.protocol import Permissions
 
 NO_PUSH = "Pushing is not allowed. Bob commits and pushes your work once it has passed the checks."
+NO_BANK = "Agents do not read Bob's bank of skills. This repository's skills are in .ai/skills."
 SKILL_BANK = "skills"
 """The folder of Bob's home that no agent is to read."""
 _SEPARATORS = "();|&`\n"
@@ -37,6 +40,19 @@ def refuse_write(path: str, folder: Path, permissions: Permissions) -> str | Non
     ):
         return None
     return f"{path} is not among the worktree's files."
+
+
+def bank() -> Path:
+    return Path(os.path.realpath(settings.home_path() / SKILL_BANK))
+
+
+def refuse_bank(folder: Path, bank: Path, *, line: str = "", paths: Iterable[str] = ()) -> str | None:
+    """Why not, if one of `paths` or a word of the shell `line` is in the bank. A script can still get there."""
+    for path in (*paths, *(word for words in _commands(line) for word in words if "/" in word or os.sep in word)):
+        with suppress(ValueError):
+            if Path(os.path.realpath(folder / os.path.expanduser(path))).is_relative_to(bank):  # noqa: PTH111
+                return NO_BANK
+    return None
 
 
 def writable(permissions: Permissions, folder: Path) -> list[Path]:

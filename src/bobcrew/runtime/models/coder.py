@@ -79,7 +79,10 @@ class _Supervision(AbstractCapability[object]):
     async def before_tool_execute(
         self, ctx: RunContext[object], *, call: ToolCallPart, tool_def: ToolDefinition, args: dict[str, Any]
     ) -> dict[str, Any]:
-        if "command" in args and (refusal := rules.refuse_command(args["command"], self.order.permissions)):
+        line, order = args.get("command", ""), self.order
+        if refusal := rules.refuse_command(line, order.permissions) or rules.refuse_bank(
+            Path.cwd(), order.bank, line=line
+        ):
             raise failure.ToolFailed(refusal)
         return args
 
