@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Self
 
@@ -53,7 +54,7 @@ class Skill(BaseModel, frozen=True, ser_json_bytes="base64", val_json_bytes="bas
         words = " ".join(given[1].split()).strip("\"'") if given else ""
         return (words or markdown.title(self.text))[:DESCRIPTION_CHARACTERS]
 
-    @property
+    @cached_property
     def digest(self) -> str:
         """The same for two skills that differ only in their names, or in how they were saved."""
         rows = self.text.strip().split("\n")
@@ -64,8 +65,9 @@ class Skill(BaseModel, frozen=True, ser_json_bytes="base64", val_json_bytes="bas
             parts.append([str(inner), self.files[path].replace(b"\r\n", b"\n").hex()])
         return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
-    def saying(self, text: str) -> Self:
-        return self.model_copy(update={"files": self.files | {self.main: f"{text.strip()}\n".encode()}})
+    def saying(self, text: str) -> "Skill":
+        content = self.files | {self.main: f"{text.strip()}\n".encode()}
+        return Skill(name=self.name, main=self.main, files=content, programs=self.programs)
 
 
 @dataclass(frozen=True)
@@ -76,8 +78,7 @@ class Found:
 
     def like(self, skill: Skill) -> Skill | None:
         """The one with the same content, whatever its name."""
-        digest = skill.digest
-        return next((other for other in self.skills.values() if other.digest == digest), None)
+        return next((other for other in self.skills.values() if other.digest == skill.digest), None)
 
     def named(self, name: str) -> Skill | None:
         """By its name or its path. A name is only ever looked up, and never made into a path."""
