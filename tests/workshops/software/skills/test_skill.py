@@ -35,6 +35,7 @@ def test_it_reads_the_same_however_it_was_saved(encoding):
 def test_content_is_the_text_and_the_other_files_and_never_the_name():
     ours = found({"a.md": TEXT})
     assert ours.like(found({"b/SKILL.md": TEXT.replace("name: café", "name: b") + "\n"}).skills["b"])
+    assert ours.like(found({"a.md": TEXT.replace("é", "e\u0301").replace("Grind ", "Grind\xa0")}).skills["a"])
     assert not ours.like(found({"a/SKILL.md": TEXT, "a/run.sh": "true"}).skills["a"])
     assert not ours.like(ours.skills["a"].saying(TEXT + "name: more"))
 

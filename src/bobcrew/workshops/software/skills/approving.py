@@ -26,7 +26,7 @@ def put(session: Session, home: Home, root: Path, proposal: Proposal) -> Questio
     whose = "the bank" if proposal.kind == "addition" else "what the repository's agents are told"
     kept = "" if proposal.only_adds else " What it replaces is kept in Bob's backups."
     options = (
-        Option(name=APPROVE, trade_off=f"Changes {whose} as shown.{kept}"),
+        Option(name=APPROVE, trade_off=f"Changes {whose}, as shown.{kept}"),
         Option(name=REJECT, trade_off="Changes nothing. It is not proposed again unless its content changes."),
     )
     return questions.put(

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -57,7 +58,7 @@ class Skill(BaseModel, frozen=True, ser_json_bytes="base64", val_json_bytes="bas
     @cached_property
     def digest(self) -> str:
         """The same for two skills that differ only in their names, or in how they were saved."""
-        rows = self.text.strip().split("\n")
+        rows = unicodedata.normalize("NFC", self.text).replace("\xa0", " ").strip().split("\n")
         header = markdown.front_matter(rows)
         parts = [[row.rstrip() for place, row in enumerate(rows) if place >= header or not row.startswith("name:")]]
         for path in self.others:
