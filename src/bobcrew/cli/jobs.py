@@ -117,15 +117,18 @@ def carry(home: Home, job_id: str) -> Result:
         with home.store.read() as session:
             decision = decisions.open_for(session, job_id)
         if decision is None:
-            raise Busy(f"Job {job_id} is {state}. {records.next_step(job, state)}", **standing)
+            raise Busy(f"Job {job_id} is {state}. {records.next_step(job, state)}", **standing).as_logged()
         if not output.can_prompt():
-            raise NeedsAnswer(how_to_answer(decision), **standing, options=decision.options)
+            offered = {"options": decision.options, "trade_offs": decision.trade_offs or {}}
+            raise NeedsAnswer(how_to_answer(decision), **standing, **offered).as_logged()
         from prompt_toolkit.shortcuts import choice
 
-        output.note(decision.question)
-        decision.settle(choice("Your answer:", options=[(option, option) for option in decision.options]))
+        output.note(decision.shown)
+        chosen = choice("Your answer:", options=[(option, option) for option in decision.options])
         with home.store.write() as session:
-            session.merge(decision)
+            # It may have been answered elsewhere while the prompt was open.
+            if (still := decisions.open_for(session, job_id)) and still.key == decision.key:
+                still.settle(chosen)
 
 
 def report(home: Home, result: Result, **more: object) -> int:
@@ -170,7 +173,7 @@ def _summary(session: Session, job: Job) -> dict[str, Any]:
 
 def how_to_answer(decision: decisions.Decision) -> str:
     commands = " or ".join(f"`bob jobs answer {decision.job} {option}`" for option in decision.options)
-    return f"{decision.question}\nAnswer with {commands}."
+    return f"{decision.shown}\nAnswer with {commands}."
 
 
 def _files(home: Home, result: Result | None) -> list[str]:

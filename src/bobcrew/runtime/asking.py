@@ -32,6 +32,8 @@ class Step:
     """What it is expected to cost, if that can be told."""
     destroys: str = ""
     """What of the user's it would change or remove."""
+    exceeds: str = ""
+    """The cap that it would spend past, however little it costs."""
 
 
 @dataclass(frozen=True)
@@ -40,9 +42,27 @@ class Ruling:
     reason: str
 
 
+def choice(what: str, names: Sequence[str]) -> Step:
+    """A choice in which Bob has no favourite."""
+    return Step(what=what, options=[Option(name=name) for name in names], missing="which you want")
+
+
+def named(names: Sequence[str], reply: str) -> str | None:
+    """The option that `reply` names, by its words or its number."""
+    said = reply.strip(" .!\n").casefold()
+    return next((name for number, name in enumerate(names, start=1) if said in (name.casefold(), str(number))), None)
+
+
+def listed(options: Sequence[Option]) -> list[str]:
+    return [f"  {option.name}: {option.trade_off}".removesuffix(": ") for option in options]
+
+
 def weigh(step: Step, thresholds: Thresholds) -> Ruling:
+    """No threshold reaches the first three reasons."""
     if step.destroys:
         return Ruling(True, f"It would change {step.destroys}.")
+    if step.exceeds:
+        return Ruling(True, f"It would spend more than {step.exceeds}.")
     if step.missing:
         return Ruling(True, f"I do not know {step.missing}.")
     if step.dollars is not None and step.dollars > thresholds.dollars:

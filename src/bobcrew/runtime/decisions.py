@@ -1,10 +1,14 @@
 """The one way for a job to ask the user. A question waits in the store for as long as it takes."""
 
 import time
+from typing import Any
 
 from sqlalchemy import ForeignKey, false, select
-from sqlalchemy.orm import Mapped, Session, mapped_column
+from sqlalchemy.orm import Mapped, Session, mapped_column, object_session
 
+from bobcrew.runtime import asking, reasons
+from bobcrew.runtime.asking import Option
+from bobcrew.runtime.questions import IN_THE_TERMINAL
 from bobcrew.runtime.errors import NeedsAnswer
 from bobcrew.runtime.store.tables import Key, Now, Table
 
@@ -17,6 +21,8 @@ class Decision(Table):
     """Names the question within its job, so that a repeated step finds the answer and does not ask again."""
     question: Mapped[str]
     options: Mapped[list[str]]
+    trade_offs: Mapped[dict[str, Any] | None]
+    """By option."""
     answer: Mapped[str | None]
     asked: Mapped[Now]
     answered: Mapped[float | None]
@@ -24,20 +30,32 @@ class Decision(Table):
     """Whether the job leaves its resource's line until the answer, and then joins it at the back."""
 
     @property
+    def choices(self) -> list[Option]:
+        return [Option(name=name, trade_off=(self.trade_offs or {}).get(name, "")) for name in self.options]
+
+    @property
+    def shown(self) -> str:
+        return "\n".join([self.question, *asking.listed([option for option in self.choices if option.trade_off])])
+
+    @property
     def prompt(self) -> str:
-        return f"{self.question}\nAnswer " + " or ".join(f'"{option}"' for option in self.options) + "."
+        # A yes or no question says itself what a yes would do, and the game's chat has no room to repeat that.
+        text = self.question if self.options == ["yes", "no"] else self.shown
+        return f"{text}\nAnswer " + " or ".join(f'"{option}"' for option in self.options) + "."
 
     def option_for(self, reply: str) -> str | None:
-        """The option that `reply` names, by its words or its number."""
-        said = reply.strip(" .!\n").casefold()
-        numbered = enumerate(self.options, start=1)
-        return next((option for number, option in numbered if said in (option.casefold(), str(number))), None)
+        return asking.named(self.options, reply)
 
-    def settle(self, reply: str) -> None:
-        option = self.option_for(reply)
+    def settle(self, reply: str, why: str = IN_THE_TERMINAL, *, room: str | None = None) -> None:
+        """In the transaction that loaded it."""
+        option, session = self.option_for(reply), object_session(self)
         if option is None:
-            raise NeedsAnswer(f"That is not one of the answers: {', '.join(self.options)}.", options=self.options)
+            fault = f"That is not one of the answers: {', '.join(self.options)}."
+            raise NeedsAnswer(fault, options=self.options).as_logged()
+        assert session is not None
         self.answer, self.answered = option, time.time()
+        what = f'"{option}", to: {self.question.partition(chr(10))[0]}'
+        reasons.record(session, reasons.Kind.ANSWERED, what, why, job=self.job, room=room)
 
 
 def open_for(session: Session, job: str) -> Decision | None:

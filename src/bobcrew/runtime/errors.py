@@ -1,6 +1,6 @@
 """The ways in which Bob's work stops short, each with its exit code."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 if TYPE_CHECKING:
     from pydantic import ValidationError
@@ -27,6 +27,12 @@ class Refused(BobError):
     """Bob will not go on as things stand."""
 
     exit_code = 3
+    is_logged = False
+    """Whether `bob why` has it already."""
+
+    def as_logged(self) -> Self:
+        self.is_logged = True
+        return self
 
 
 class Busy(Refused):

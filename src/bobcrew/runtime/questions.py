@@ -8,10 +8,13 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
-from bobcrew.runtime import reasons
+from bobcrew.runtime import asking, reasons
 from bobcrew.runtime.asking import Option
 from bobcrew.runtime.errors import BadInput, NeedsAnswer
 from bobcrew.runtime.store.tables import Now, Serial, Table
+
+IN_THE_TERMINAL = "You answered in the terminal."
+MAX_ANSWER_CHARACTERS = 20_000
 
 
 class Question(Table):
@@ -36,7 +39,7 @@ class Question(Table):
     asked: Mapped[Now]
     answer: Mapped[str | None]
     outcome: Mapped[str | None]
-    """What came of the answer, or why the question was withdrawn."""
+    """What came of the answer, or why the question was withdrawn. While it is open, why the answer failed."""
     closed: Mapped[float | None]
     """When it got its outcome. Until then an answer has yet to be acted on."""
 
@@ -48,10 +51,13 @@ class Question(Table):
     def options(self) -> list[Option]:
         return [Option.model_validate(choice) for choice in self.choices]
 
+    @property
+    def is_pending(self) -> bool:
+        """Whether it has an answer that has neither been acted on nor failed."""
+        return self.answer is not None and self.outcome is None and self.closed is None
+
     def option_for(self, reply: str) -> str | None:
-        """The option that `reply` names, by its words or its number."""
-        said, names = reply.strip(" .!\n").casefold(), enumerate((option.name for option in self.options), start=1)
-        return next((name for number, name in names if said in (name.casefold(), str(number))), None)
+        return asking.named([option.name for option in self.options], reply)
 
 
 def put(
@@ -102,16 +108,27 @@ def find(session: Session, name: str) -> Question:
     return question
 
 
-def settle(session: Session, question: Question, reply: str, *, why: str = "You chose it.") -> None:
+def settle(
+    session: Session, question: Question, reply: str, *, why: str = IN_THE_TERMINAL, room: str | None = None
+) -> None:
+    if len(reply) > MAX_ANSWER_CHARACTERS:
+        raise BadInput(f"An answer has at most {MAX_ANSWER_CHARACTERS:,} characters. Shorten it.")
     if question.closed:
         raise BadInput(f"Question {question.name} is closed. {question.outcome}")
-    answer = question.option_for(reply) or (reply.strip() if question.open_ended else None)
+    answer = question.option_for(reply) or (reply.replace("\0", "").strip() if question.open_ended else None)
     if not answer:
         names = [option.name for option in question.options]
         fault = f"That is not one of the answers: {', '.join(names)}." if names else "The answer is empty."
         raise NeedsAnswer(fault, question=question.name, options=names)
-    question.answer = answer
-    reasons.record(session, reasons.Kind.ANSWERED, f"{question.name}: {answer}", why, place=question.place)
+    question.answer, question.outcome = answer, None
+    reasons.record(session, reasons.Kind.ANSWERED, f"{question.name}: {answer}", why, place=question.place, room=room)
+
+
+def fail(session: Session, question: Question, cause: str) -> None:
+    """Its answer could not be acted on, so it waits again."""
+    row = session.get_one(Question, question.id)
+    if row.closed is None:
+        row.outcome = cause.replace("\0", "").encode(errors="replace").decode()
 
 
 def close(session: Session, question: Question, outcome: str) -> None:
@@ -119,3 +136,5 @@ def close(session: Session, question: Question, outcome: str) -> None:
     row = session.get_one(Question, question.id)
     if row.closed is None:
         row.outcome, row.closed = outcome, time.time()
+        if row.answer is None:
+            reasons.record(session, reasons.Kind.ACTED, f"{row.name}: withdrawn", outcome, place=row.place)

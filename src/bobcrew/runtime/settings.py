@@ -79,6 +79,8 @@ class Settings(BaseSettings):
     """When Bob asks instead of acting."""
     retro_every: int = Field(default=5, ge=0)
     """A retrospective is held after this many sprints. 0 for never."""
+    educational: bool = False
+    """Whether Bob explains each step."""
     timezone: str | None = None
     """For reminders and the end of the cap's day, if not this machine's."""
     web: Web = Web()
@@ -197,7 +199,7 @@ def _refuse_unknown_keys(saved: object, shape: Any, path: Path, text: str, withi
         _refuse_unknown_keys(value, inner[key], path, text, (*within, key))
 
 
-def remember(home: Path, name: str, value: str) -> None:
+def remember(home: Path, name: str, value: str | bool) -> None:
     """Save one setting, keeping the rest of the file as the user wrote it."""
     path = home / "config.toml"
     document = files.read_toml(path)

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from functools import cache
 from importlib.metadata import entry_points
+from pathlib import Path
 
 from sqlalchemy.orm import Session
 
@@ -56,6 +57,7 @@ def submit(
     queue: bool = False,
 ) -> str:
     """Store an approved plan as a job, and return the job's id."""
+    place = place_of(home, plan)
     job = records.Job(
         id=records.id_for(approval, plan.hash),
         workshop=plan.workshop,
@@ -63,11 +65,18 @@ def submit(
         plan=plan.model_dump(mode="json"),
         settings=home.settings.snapshot(),
         resource=plan.resource,
+        place=str(place) if place else None,
         room=room,
         detached=detached,
     )
     records.submit(session, job, queue=queue or plan.queues)
     return job.id
+
+
+def place_of(home: Home, plan: Plan) -> Path | None:
+    """The folder that a plan concerns, if its workshop has a `place` method and names one."""
+    place: Path | None = getattr(named(home, plan.workshop), "place", lambda plan: None)(plan)
+    return place
 
 
 def advance(context: Context) -> records.Result | None:

@@ -74,6 +74,12 @@ def _cost(_seat: Seat, _argument: str) -> None:
     setup.cost()
 
 
+def _why(_seat: Seat, about: str) -> None:
+    from bobcrew.cli import why
+
+    why.show("" if about == "--all" else about, everywhere=about == "--all")
+
+
 def _memory(seat: Seat, topic: str) -> None:
     from bobcrew.cli import memory
 
@@ -122,6 +128,7 @@ COMMANDS = {
         Command("status", "", "Show where the request stands", _status),
         Command("brief", "", "Show the latest brief", _brief),
         Command("log", "[ROOM]", "Show the work log", _of_rooms("log")),
+        Command("why", "[ID]", "Show decisions, with reasons", _why),
         Command("cost", "", "Show what has been spent", _cost),
         Command("memory", "[TOPIC]", "List or search memories", _memory),
         Command("forget", "MEMORY", "Forget one, by number or words", _forget),

@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from bobcrew.runtime import artifacts, desktop, outbox, processes, spend
+from bobcrew.runtime import artifacts, asking, desktop, outbox, processes, reasons, spend, teaching
 from bobcrew.runtime.decisions import Decision
 from bobcrew.runtime.errors import BobError
 from bobcrew.runtime.home import Home
@@ -26,6 +26,7 @@ T = TypeVar("T")
 SENDER = "sender"
 """In `memory`, what a notification is said to come from."""
 _CHILD = "running process"
+_LOGGED = "reason for"
 
 
 class Cancelled(BobError):
@@ -83,6 +84,20 @@ class Context:
         with self.write() as session:
             session.add(Progress(job=self.job.id, text=text, fraction=fraction))
 
+    def explain(self, step: str) -> None:
+        """In educational mode, say what a step does and why, the first time that this run of the job takes it."""
+        text, mine = f"{teaching.PREFIX} {teaching.lesson(step)}", object()
+        # Parts run side by side, and `setdefault` lets only one of them in.
+        if self.home.settings.educational and self.memory.setdefault(text, mine) is mine:
+            self.progress(text)
+
+    def reason(self, session: Session, kind: reasons.Kind, what: str, why: str, *, key: str | None = None) -> None:
+        """Log a decision for `bob why`. A step that may be repeated gives a `key`, and is logged once."""
+        if key is None or self.recall(f"{_LOGGED} {key}", bool, session) is None:
+            reasons.record(session, kind, what, why, job=self.job.id)
+            if key:
+                self.note(session, f"{_LOGGED} {key}", True)
+
     def tell(self, text: str) -> None:
         """Progress that the user must not miss."""
         with self.write() as session:
@@ -119,18 +134,30 @@ class Context:
                 self.note(session, key, outcome)
         return outcome
 
-    def decide(self, key: str, question: str, options: Sequence[str], *, aside: bool = False) -> str:
+    def decide(
+        self, key: str, question: str, options: Sequence[str] | asking.Step, *, aside: bool = False
+    ) -> str:
         """The user's answer. Until there is one the job is suspended, and holds no process.
 
+        Given a step, the rule for asking may take its first option instead. Bare options are always asked.
         With `aside`, for a job that has not touched its resource, it also gives up its place in the line.
         """
+        step = options if isinstance(options, asking.Step) else asking.choice("go on", options)
         with self.write() as session:
             decision = session.get(Decision, (self.job.id, key))
             if decision and decision.answer:
                 return decision.answer
             if new := decision is None:
-                decision = Decision(job=self.job.id, key=key, question=question, options=list(options), aside=aside)
+                decision = Decision(job=self.job.id, key=key, question=question, aside=aside)
+                decision.options = [option.name for option in step.options]
+                decision.trade_offs = {option.name: option.trade_off for option in step.options if option.trade_off}
                 session.add(decision)
+                ruling = asking.weigh(step, self.home.settings.ask)
+                if not ruling.ask:
+                    decision.answer, decision.answered = decision.options[0], time.time()
+                    self.reason(session, reasons.Kind.ACTED, f"Chose to {step.what}. {question}", ruling.reason)
+                    return decision.answer
+                self.reason(session, reasons.Kind.ASKED, question, ruling.reason)
                 if self.job.room:
                     outbox.post(session, self.job.room, outbox.Reply(text=decision.prompt))
         if new:

@@ -48,6 +48,8 @@ class Job(Table):
     settings: Mapped[dict[str, Any]]
     resource: Mapped[str | None]
     """What the job needs to itself, such as a repository."""
+    place: Mapped[str | None]
+    """The folder that it concerns, such as a repository's root."""
     room: Mapped[str | None]
     """Where its questions and its result are told."""
     detached: Mapped[bool] = mapped_column(default=False)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from sqlalchemy.orm import Session
 
+from bobcrew.workshops.waiting import Wait
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs import records
 from bobcrew.runtime.jobs.context import Context
@@ -118,6 +119,15 @@ class SoftwareWorkshop:
         from bobcrew.workshops.software import answers
 
         return answers.heed(self._home, question)
+
+    def held(self) -> list[Wait]:
+        from bobcrew.workshops.software.sprint import holding
+
+        return holding.waits(self._home)
+
+    def place(self, plan: Plan) -> Path | None:
+        root = plan.body.get("site", {}).get("root")
+        return Path(root) if root else None
 
     def tend(self) -> None:
         from bobcrew.workshops.software import upkeep

@@ -1,7 +1,12 @@
 """Keeps a sprint from paying again for a task whose change only waits for approval."""
 
 import logging
+from pathlib import Path
 
+from sqlalchemy import select
+
+from bobcrew.workshops.waiting import Kind, Wait
+from bobcrew.workshops.software import backlog
 from bobcrew.runtime.errors import Refused
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs import records
@@ -12,6 +17,23 @@ from bobcrew.workshops.software.sprint import approvals
 from bobcrew.workshops.software.sprint.standing import STANDING, Standing
 
 log = logging.getLogger(__name__)
+
+
+def waits(home: Home) -> list[Wait]:
+    """The changes of every repository that wait for `bob approve`."""
+    with home.store.read() as session:
+        return [
+            Wait(
+                id=held.task,
+                kind=Kind.APPROVAL,
+                text=" ".join([f"{session.get_one(backlog.Task, (row.id, held.task)).title}.", *held.concerns[:5]]),
+                place=row.root,
+                command=f"bob approve {held.task}",
+            )
+            for row in session.scalars(select(repository.Registration)).all()
+            for held in approvals.waiting(session, row.id)
+            if held.status == approvals.WAITING and Path(row.root).exists()
+        ]
 
 
 def without_held(home: Home, sprint: Sprint) -> Sprint:

@@ -8,6 +8,14 @@ down_revision = "0013"
 
 
 def upgrade() -> None:
+    op.add_column("decisions", sa.Column("trade_offs", sa.JSON(), nullable=True))
+    op.add_column("jobs", sa.Column("place", sa.Text(), nullable=True))
+    _place_sprints()
+    op.create_table(
+        "showings",
+        sa.Column("reply", sa.Integer(), primary_key=True, autoincrement=False),
+        sa.Column("question", sa.Text(), primary_key=True),
+    )
     op.create_table(
         "reasons",
         sa.Column("id", sa.Integer(), primary_key=True),
@@ -36,3 +44,11 @@ def upgrade() -> None:
         sa.Column("outcome", sa.Text(), nullable=True),
         sa.Column("closed", sa.Double(), nullable=True),
     )
+
+
+def _place_sprints() -> None:
+    jobs = sa.table("jobs", sa.column("id"), sa.column("workshop"), sa.column("plan", sa.JSON), sa.column("place"))
+    store = op.get_bind()
+    for job, plan in store.execute(sa.select(jobs.c.id, jobs.c.plan).where(jobs.c.workshop == "software")).all():
+        root = plan.get("body", {}).get("site", {}).get("root")
+        store.execute(jobs.update().where(jobs.c.id == job).values(place=root))

@@ -1,0 +1,98 @@
+"""All that waits for the user, of whatever kind, in one list."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from bobcrew.runtime import asking, decisions, questions
+from bobcrew.runtime.asking import Option
+from bobcrew.runtime.home import Home
+from bobcrew.runtime.jobs import records
+from bobcrew.workshops import registry
+
+
+class Kind(StrEnum):
+    QUESTION = "question"
+    DECISION = "decision"
+    """A job's question."""
+    APPROVAL = "approval"
+    """A change that must be seen before it is settled, and so has a command of its own."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wait:
+    id: str
+    """A question's name, a job's id or a task's."""
+    kind: Kind
+    text: str
+    options: Sequence[Option] = ()
+    open_ended: bool = False
+    place: str | None = None
+    key: str = ""
+    """Tells it from the other questions of its job."""
+    command: str = ""
+    """What settles it, if `bob answer` does not."""
+
+    @property
+    def how(self) -> str:
+        if self.command:
+            return f"See it with `{self.command} --show`, then allow it with `{self.command}`, or add --reject."
+        ways = [*(option.name for option in self.options), *['"YOUR WORDS"'] * self.open_ended]
+        return "Answer with " + " or ".join(f"`bob answer {self.id} {way}`" for way in ways) + "."
+
+    @property
+    def shown(self) -> str:
+        where = f" (in {self.place})" if self.place else ""
+        return "\n".join([f"{self.id}{where}: {self.text}", *asking.listed(self.options)])
+
+    @property
+    def facts(self) -> dict[str, object]:
+        return {
+            "id": self.id,
+            "kind": self.kind,
+            "text": self.text,
+            "options": [option.name for option in self.options],
+            "trade_offs": {option.name: option.trade_off for option in self.options},
+            "open_ended": self.open_ended,
+            "place": self.place,
+            "how": self.how,
+        }
+
+
+def everything(home: Home, place: Path | None = None) -> list[Wait]:
+    """What waits in one place, such as a repository's root, or anywhere."""
+    found = answerable(home)
+    for workshop in registry.installed(home).values():
+        found += getattr(workshop, "held", list)()
+    return [wait for wait in found if place is None or wait.place == str(place)]
+
+
+def answerable(home: Home) -> list[Wait]:
+    """Those that a word settles."""
+    with home.store.read() as session:
+        stopped = (job for job in records.unfinished(session) if not job.cancelling)
+        asked = [(job, decisions.open_for(session, job.id)) for job in stopped]
+        standing = [question for question in questions.waiting(session) if not question.is_pending]
+    return [*(of_decision(job, decision) for job, decision in asked if decision), *map(of_question, standing)]
+
+
+def of_question(question: questions.Question) -> Wait:
+    failed = f'\nYour answer, "{question.answer}", was not carried out. {question.outcome}' * bool(question.outcome)
+    return Wait(
+        id=question.name,
+        kind=Kind.QUESTION,
+        text=question.text + failed,
+        options=question.options,
+        open_ended=question.open_ended,
+        place=question.place,
+    )
+
+
+def of_decision(job: records.Job, decision: decisions.Decision) -> Wait:
+    text = f"{job.title}\n{decision.question}"
+    return Wait(id=job.id, kind=Kind.DECISION, text=text, options=decision.choices, place=job.place, key=decision.key)
+
+
+def nearest_first(waits: Sequence[Wait], place: Path | None) -> list[Wait]:
+    return sorted(waits, key=lambda wait: place is None or wait.place != str(place))
