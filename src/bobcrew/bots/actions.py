@@ -12,7 +12,7 @@ from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from bobcrew.bots import action_wording as wording
 from bobcrew.bots.tools.kit import Kit
-from bobcrew.runtime import leases, outbox, worklog
+from bobcrew.runtime import asking, leases, outbox, reasons, worklog
 from bobcrew.runtime.errors import Busy
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.mcp.offers import ServerFault
@@ -86,6 +86,9 @@ def hold(kit: Kit, server: str, tool: str, arguments: dict[str, Any]) -> None:
             same.question, same.reminders, same.created = None, 0, time.time()
         else:
             session.add(Action(room=room, bot=kit.bot.id, text=text, **call))
+            step = asking.Step(what="run it", destroys="things outside Bob, as the tool is not known to only read")
+            what, why = f"Whether to run {wording.label(server, tool)}.", asking.weigh(step, home.settings.ask).reason
+            reasons.record(session, reasons.Kind.ASKED, what, why, room=room)
 
 
 def shown(session: Session, rooms: Sequence[str], *, before: float) -> list[int]:
@@ -153,12 +156,15 @@ def _without_running(home: Home, session: Session, action: Action, *, approved: 
     if action.state == State.RUNNING:
         return _end(session, action, f"Bob was stopped. {_UNKNOWN.format(action.label)}")
     if not approved:
-        return _end(session, action, f"{action.label} was dropped, and was not run.")
+        dropped = f"{action.label} was dropped, and was not run."
+        reasons.record(session, reasons.Kind.ANSWERED, dropped, reasons.in_room(action.room), room=action.room)
+        return _end(session, action, dropped)
     if action.is_stale:
         return _lapse(session, action)
     if action.question is None:
         return f"{action.label} was not run, as you have yet to be shown it."
     if server is None or server.setup != action.setup:
+        _veto(session, action, "Its server's settings have changed since you were shown it.")
         return _end(session, action, f"{action.label} was not run, as its server's settings have changed. Ask again.")
     return None
 
@@ -177,6 +183,8 @@ def _run(home: Home, action: Action) -> str:
             if action.state != State.WAITING:
                 return action.outcome
             action.state, action.decided = State.RUNNING, time.time()
+            allowed = f"Allowed {action.label}."
+            reasons.record(session, reasons.Kind.ANSWERED, allowed, reasons.in_room(action.room), room=action.room)
         try:
             answer = connection.call(action.tool, action.arguments)
             ended = f"{action.label} {'failed' if answer.failed else 'was run'}."
@@ -192,7 +200,12 @@ def _in_state(session: Session, rooms: Sequence[str], state: State) -> Sequence[
     return session.scalars(found.order_by(Action.id)).all()
 
 
+def _veto(session: Session, action: Action, why: str) -> None:
+    reasons.record(session, reasons.Kind.VETOED, f"Did not run {action.label}.", why, room=action.room)
+
+
 def _lapse(session: Session, action: Action) -> str:
+    _veto(session, action, "It went unanswered for too long, and a later yes might be meant for something else.")
     return _end(session, action, f"{action.label} has expired, and was not run. Ask again if you still want it.")
 
 

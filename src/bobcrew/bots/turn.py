@@ -11,6 +11,7 @@ from bobcrew.bots import briefing, standing_in
 from bobcrew.bots.briefing import Background
 from bobcrew.bots.identity import TOOLS
 from bobcrew.bots.scene import Scene, Stopped
+from bobcrew.bots.tools import vetoes
 from bobcrew.bots.tools.kit import Kit, Source
 from bobcrew.runtime import spend, worklog
 from bobcrew.runtime.artifacts import Artifact
@@ -141,7 +142,7 @@ def _tools(kit: Kit, wanted: Collection[str]) -> list[Tool]:
         try:
             with _IMPORTING:
                 module = importlib.import_module(f"bobcrew.bots.tools.{group}")
-            tools += module.tools(kit)
+            tools += [vetoes.logged(kit, tool) for tool in module.tools(kit)]
         except Exception as error:
             _log(kit, Kind.FAILED, f"The {group} tools could not be set up: {error}")
     return tools

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bobcrew.bots import reminders
-from bobcrew.crew import rooms, turns
+from bobcrew.crew import answers, rooms, turns
 from bobcrew.crew.flow import Flow
 from bobcrew.crew.sitting import Listener
 from bobcrew.runtime import artifacts, outbox
@@ -81,8 +81,12 @@ class Terminal:
         for job in dict.fromkeys(turn.jobs):
             pause()
             ended, status = registry.carry(home, job, self._show_progress)
+            with home.store.read() as session:
+                reports_elsewhere = ended.room not in rooms.family(session, room)
+            if reports_elsewhere:
+                answers.follow_up(home, ended, heard_in)
             with turns.turn(home, room) as after:
-                after.catch_up(ended.room or heard_in)
+                after.catch_up(heard_in if reports_elsewhere else str(ended.room))
                 flow = after.catch_up(heard_in)
         return Exchange(intent=turn.intent, flow=flow, declined=turn.declined, job=status)
 

@@ -9,10 +9,11 @@ from cyclopts import Parameter
 from bobcrew.cli import jobs, output
 from bobcrew.crew import briefs
 from bobcrew.crew.rooms import GENERAL
-from bobcrew.runtime import artifacts
+from bobcrew.runtime import artifacts, reasons, teaching
 from bobcrew.runtime.errors import BadInput, BobError, NeedsAnswer, Refused
 from bobcrew.runtime.home import Home, open_home
 from bobcrew.runtime.jobs import records
+from bobcrew.runtime.questions import IN_THE_TERMINAL
 from bobcrew.workshops import registry
 from bobcrew.workshops.protocol import Answer, Plan, Request
 from bobcrew.workshops.writing import alone
@@ -60,11 +61,14 @@ def doc(
     if not yes and not delivered:
         asked = _interviewed(workshop, asked)
     plan = alone.with_options(workshop.propose(asked, None, None), docx=docx, out=out, budget=budget)
+    teaching.explain(home, "flow.brief")
     output.note(f"{briefs.as_text(plan.brief)}\n")
     if not yes:
         plan = _approved(workshop, asked, plan)
     with home.store.write() as session:
         job = registry.submit(session, home, plan, uuid.uuid4().hex)
+        what, why = f"Approved the brief: {plan.brief.goal}", "--yes approves it." if yes else IN_THE_TERMINAL
+        reasons.record(session, reasons.Kind.ANSWERED, what, why, place=reasons.place_of(Path.cwd()), job=job)
     return _report(home, job, jobs.carry(home, job))
 
 

@@ -6,13 +6,15 @@ import io
 import logging
 import signal
 import sys
+import time
 from typing import Annotated
 
 from cyclopts import App, CycloptsError, Parameter, UnknownOptionError, UnusedCliTokensError
 
 from bobcrew import __version__
 from bobcrew.cli import output
-from bobcrew.runtime.errors import BadInput, BobError
+from bobcrew.runtime import teaching
+from bobcrew.runtime.errors import BadInput, BobError, Refused
 
 INTERRUPTED = 130
 _RESERVED = ("next",)
@@ -49,6 +51,8 @@ for _name, _target, _summary in (
     ("skills", "skills:app", "This repository's skills, and Bob's bank of them."),
     ("hints", "hints:app", "Say how sprints should run, and see what Bob has learned."),
     ("retro", "retro:app", "Propose improvements from the journals of every project."),
+    ("answer", "answer:answer", "List what waits for you, or answer it."),
+    ("why", "why:why", "What Bob decided, asked or refused, and why."),
     ("mc", "minecraft:app", "Design Minecraft structures."),
     ("doc", "doc:doc", "Have the crew write a document."),
     ("jobs", "jobs:app", "List, resume, answer and cancel jobs."),
@@ -84,7 +88,8 @@ def _refuse_a_mistyped_command(words: tuple[str, ...]) -> None:
     """Taken as a message, `bob jbos list` would change the room's request."""
     first = words[0].lower() if words else ""
     # "doc", "pair" and "retro" are too like "do", "air", "repair" and "retry", with which a message may well start.
-    commands = [name for name in app if name not in ("adr", "doc", "pair", "retro")]
+    # "why" and "answer" start messages themselves, as do the words that are like them.
+    commands = [name for name in app if name not in ("adr", "doc", "pair", "retro", "why", "answer")]
     near = difflib.get_close_matches(first, [*commands, "--help", "--version"], n=1, cutoff=0.75)
     if " " not in first and not first.startswith("/") and (near or first in _RESERVED):
         advice = f"Did you mean `bob {near[0]}`?" if near else "See `bob --help`."
@@ -108,8 +113,10 @@ def main() -> None:
 
 
 def run(arguments: list[str]) -> int:
+    words, began = _without_json(arguments), time.time()
+    teaching.start_over()
     try:
-        return int(app(_without_json(arguments), print_error=False, exit_on_error=False))
+        return int(app(words, print_error=False, exit_on_error=False))
     except CycloptsError as error:
         command = " ".join(["bob", *(error.command_chain or ())])
         extra = isinstance(error, UnusedCliTokensError)
@@ -118,6 +125,11 @@ def run(arguments: list[str]) -> int:
         )
         dash = " Text that starts with a dash needs `--` before it." * isinstance(error, UnknownOptionError)
         return _fail(BadInput(f"{str(cause).strip()}{dash} See `{command} --help`."))
+    except Refused as refusal:
+        from bobcrew.cli import refusals
+
+        refusals.log(refusal, " ".join(["bob", *app.parse_commands(words)[0]]), began)
+        return _fail(refusal)
     except BobError as error:
         return _fail(error)
     except KeyboardInterrupt:

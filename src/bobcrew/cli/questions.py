@@ -1,7 +1,7 @@
 """Puts a stored question to the user in the terminal."""
 
-from bobcrew.runtime import asking
 from bobcrew.cli import output
+from bobcrew.runtime import asking
 from bobcrew.runtime.errors import NeedsAnswer
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.questions import IN_THE_TERMINAL, Question

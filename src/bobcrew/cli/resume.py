@@ -61,7 +61,7 @@ def go_on(*, budget: float | None = None, detach: bool = False, force: Unused = 
         if budget:
             recovery.set_budget(session, job, budget)
         if (decision := decisions.open_for(session, job.id)) and "continue" in decision.options:
-            decision.settle("continue")
+            decision.settle("continue", "You ran `bob resume continue`.")
         if detach:
             records.find(session, job.id).detached = True
     return jobs.go_on(home, job.id, in_worker=detach)

@@ -65,7 +65,8 @@ def show(about: str, *, everywhere: bool = False, limit: int = LISTED, kind: Kin
 
 
 def _in_words(row: Reason, *, placed: bool) -> str:
-    where = ", ".join(filter(None, (row.job and f"job {row.job}", row.room and f"room {row.room}", placed and row.place)))
+    about = (row.job and f"job {row.job}", row.room and f"room {row.room}", row.place if placed else None)
+    where = ", ".join(filter(None, about))
     head = f"{time.strftime('%Y-%m-%d %H:%M', time.localtime(row.at))}  {row.kind}" + f"  ({where})" * bool(where)
     return "\n".join([head, *(f"  {line}" for line in f"{row.what}\nWhy: {row.why}".splitlines())])
 

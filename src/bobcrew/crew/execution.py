@@ -6,7 +6,7 @@ from bobcrew.crew import replies, rooms
 from bobcrew.crew.flow import Flow, Move, Phase, cancelled, say
 from bobcrew.crew.replies import Meaning
 from bobcrew.crew.sitting import Sitting
-from bobcrew.runtime import decisions
+from bobcrew.runtime import decisions, reasons
 from bobcrew.runtime.jobs import records, steering
 from bobcrew.runtime.jobs.records import Job, Status
 
@@ -39,7 +39,7 @@ def hear(session: Session, flow: Flow, job: Job, text: str) -> tuple[Move, bool]
         return _while_running(session, flow, job, text, meaning), False
     decision = decisions.open_for(session, job.id)
     if decision and decision.option_for(text):
-        decision.settle(text)
+        decision.settle(text, reasons.in_room(str(job.room)))
         return Move(flow), True
     if decision:
         return say(flow, decision.prompt), False

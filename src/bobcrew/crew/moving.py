@@ -4,7 +4,7 @@ from bobcrew.crew import exploring, leading, quick, rooms
 from bobcrew.crew import flow as flows
 from bobcrew.crew.flow import Flow, Kind, Move, Phase
 from bobcrew.crew.sitting import Sitting
-from bobcrew.runtime import spend
+from bobcrew.runtime import reasons, spend
 from bobcrew.runtime.errors import BobError
 from bobcrew.runtime.outbox import LEADER
 from bobcrew.workshops import registry
@@ -44,6 +44,7 @@ def _move(sitting: Sitting, flow: Flow) -> tuple[Flow, bool]:
             plan = workshop.propose(request, flow.plan, flow.changes[-1] if flow.plan else None)
             move = flows.briefed(flow, plan, approved=sitting.message.yes)
     except Declined as refusal:
+        sitting.decided(reasons.Kind.VETOED, f"Declined: {flow.name}", str(refusal))
         move, sitting.declined = flows.declined(flow, str(refusal)), True
     return sitting.store(Move(move.flow, move.replies)), move.approved
 

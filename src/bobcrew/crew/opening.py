@@ -11,7 +11,7 @@ from bobcrew.crew.classifying import intents
 from bobcrew.crew.classifying.intents import Guess, Intent
 from bobcrew.crew.flow import Flow, Kind, Phase
 from bobcrew.crew.sitting import Sitting
-from bobcrew.runtime import outbox, spend
+from bobcrew.runtime import asking, outbox, reasons, spend
 from bobcrew.workshops.protocol import Fit, Question
 
 WORK = (Intent.BUILD, Intent.TASK)
@@ -57,12 +57,20 @@ def route(sitting: Sitting, text: str) -> None:
         sitting.routed(_read(guess))
         follow(sitting, text, guess.label)
         return
-    sitting.routed(f"{_read(guess)} That is too unsure, so the user is asked.")
     sitting.intent, options = guess.label, (guess.label, guess.second)
+    readings = [asking.Option(name=option, trade_off=_IN_WORDS[option]) for option in options]
+    ruling = asking.weigh(asking.Step(what="take the message", options=readings), sitting.home.settings.ask)
+    if not ruling.ask:
+        sitting.routed(f"{_read(guess)} {ruling.reason}")
+        sitting.decided(reasons.Kind.ACTED, f"Took an unclear message for {guess.label}.", ruling.reason)
+        follow(sitting, text, guess.label)
+        return
+    sitting.routed(f"{_read(guess)} That is too unsure, so the user is asked.")
+    sitting.decided(reasons.Kind.ASKED, f"Whether a message was {' or '.join(options)}.", ruling.reason)
     choices = "\n".join(f"{number}. {_IN_WORDS[option]}" for number, option in enumerate(options, start=1))
     question = Question(key=MEANT, text=f"I am not sure what you are after. Which is it?\n{choices}", options=options)
-    asking = Flow(phase=Phase.DISCOVERY, kind=Kind.UNSURE, request=sitting.request(text), queue=(question,))
-    projects.begin(sitting, flows.ask_next(asking.but(intent=guess.label)))
+    unsure = Flow(phase=Phase.DISCOVERY, kind=Kind.UNSURE, request=sitting.request(text), queue=(question,))
+    projects.begin(sitting, flows.ask_next(unsure.but(intent=guess.label)))
 
 
 def meant(flow: Flow, text: str) -> Intent | None:

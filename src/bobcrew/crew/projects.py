@@ -65,6 +65,7 @@ def begin(sitting: Sitting, move: Move, *, ending: Flow | None = None) -> Flow:
         if ending:
             rooms.opened(session, sitting.room).flow = ending.but(phase=Phase.IDLE).model_dump(mode="json")
         _shelve(session, sitting.room)
+        sitting.account(session, Flow(), move)
         rooms.save(session, sitting.room, move)
     return move.flow
 

@@ -4,9 +4,11 @@ import re
 
 from bobcrew.bots import actions, memory, needs, reminders
 from bobcrew.crew import (
+    answers,
     bearing,
     cancelling,
     continuing,
+    educating,
     execution,
     intent,
     mentions,
@@ -22,7 +24,7 @@ from bobcrew.crew.flow import Flow, Kind, Move, Phase
 from bobcrew.crew.mentions import Mentions
 from bobcrew.crew.replies import Meaning
 from bobcrew.crew.sitting import Sitting
-from bobcrew.runtime import outbox, prompts
+from bobcrew.runtime import outbox, prompts, reasons
 from bobcrew.runtime.outbox import LEADER
 
 _SEND_IT = re.compile(r"(?:(?:yes|ok|okay|please)[ ,.!]+)*send(?: it| that)?(?:,? please)?[.!]*", re.IGNORECASE)
@@ -40,7 +42,8 @@ def route(sitting: Sitting) -> None:
         return
     flow = _flow_in_hand(sitting, text, whom)
     if (
-        cancelling.cancel(sitting, flow, text)
+        (_is_for_bob(whom) and (educating.switch(sitting, flow, text) or answers.take(sitting, flow, text)))
+        or cancelling.cancel(sitting, flow, text)
         or _answers_the_job(sitting, flow, text)
         or standing.raise_cap(sitting, flow, text)
         or (_is_for_bob(whom) and _is_a_plain_order(sitting, flow, text))
@@ -135,6 +138,7 @@ def _continues(sitting: Sitting, flow: Flow, text: str, whom: Mentions) -> bool:
             rooms.save(session, sitting.room, Move(Flow()))
         if label:
             sitting.routed(f"the user's word that the last message was {label}.")
+            sitting.decided(reasons.Kind.ANSWERED, f"The last message was {label}.", reasons.in_room(sitting.room))
             opening.follow(sitting, flow.request.text, label)
         return label is not None
     beside = bearing.is_beside(sitting, awake, text, whom)

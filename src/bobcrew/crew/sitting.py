@@ -11,12 +11,12 @@ from sqlalchemy.orm import Session
 
 from bobcrew.bots import roster
 from bobcrew.bots.scene import Scene
-from bobcrew.crew import rooms
+from bobcrew.crew import accounting, rooms
 from bobcrew.crew.flow import Flow, Move, Phase
-from bobcrew.runtime import leases, outbox, worklog
+from bobcrew.runtime import leases, outbox, reasons, teaching, worklog
 from bobcrew.runtime.errors import Busy
 from bobcrew.runtime.home import Home
-from bobcrew.runtime.inbox import Message
+from bobcrew.runtime.inbox import OWNER, Message
 from bobcrew.runtime.outbox import LEADER, SYSTEM, Reply
 from bobcrew.workshops import registry
 from bobcrew.workshops.protocol import Fit, Request, Workshop
@@ -53,6 +53,16 @@ class Sitting:
     @property
     def room(self) -> str:
         return self.message.room
+
+    @property
+    def is_at_the_terminal(self) -> bool:
+        """Whether it is from the owner, on this machine. A player in the game's chat is not, whatever their role."""
+        return self.message.role == OWNER and self.message.folder is not None
+
+    @cached_property
+    def place(self) -> Path | None:
+        """The repository that the sender is in."""
+        return reasons.place_of(self.message.folder)
 
     @cached_property
     def roster(self) -> roster.Roster:
@@ -109,10 +119,25 @@ class Sitting:
                     job = registry.submit(session, self.home, move.flow.plan, approval, room=self.room)
                 except Busy as busy:
                     raise Busy(f"{busy} Your request is kept: say yes again after that.") from busy
-                move = Move(move.flow.but(phase=Phase.EXECUTION, job=job), move.replies)
+                move = Move(move.flow.but(phase=Phase.EXECUTION, job=job), move.replies, approved=True)
                 self.jobs.append(job)
+            self.account(session, rooms.current(session, self.room).flow, move)
             rooms.save(session, self.room, move)
         return move.flow
+
+    def account(self, session: Session, before: Flow, move: Move) -> None:
+        """Log what a move asks and settles."""
+        flow = move.flow
+        for kind, what, why in accounting.entries(before, move, self.message, self.home.settings.ask):
+            place = (flow.plan and registry.place_of(self.home, flow.plan)) or self.place
+            reasons.record(
+                session, kind, what, why, place=place, job=flow.job if move.approved else None, room=self.room
+            )
+        if step := accounting.step_of(move):
+            teaching.explain(self.home, step)
+
+    def decided(self, kind: reasons.Kind, what: str, why: str) -> None:
+        reasons.log(self.home, kind, what, why, place=self.place, room=self.room)
 
     def go(self, session: Session, room: str) -> None:
         """Take the message to another of the origin's rooms."""

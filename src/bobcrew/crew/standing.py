@@ -8,7 +8,7 @@ from bobcrew.crew import execution, finding, moving, projects, remarks
 from bobcrew.crew import flow as flows
 from bobcrew.crew.flow import Flow, Move, Phase
 from bobcrew.crew.sitting import Sitting
-from bobcrew.runtime import daily, decisions
+from bobcrew.runtime import daily, decisions, reasons
 from bobcrew.runtime.inbox import OWNER
 from bobcrew.runtime.jobs import records
 from bobcrew.runtime.jobs.records import Status
@@ -88,7 +88,9 @@ def raise_cap(sitting: Sitting, flow: Flow, text: str) -> bool:
     if not (of_the_day or (not of_the_plan and (named or reached))):
         return False
     sitting.routed("a raise of the daily cap.")
-    sitting.tell(flow.with_reminder(daily.raise_cap(sitting.home, to=wish.to, by=wish.by)))
+    told = daily.raise_cap(sitting.home, to=wish.to, by=wish.by)
+    sitting.decided(reasons.Kind.ANSWERED, told, reasons.in_room(sitting.room))
+    sitting.tell(flow.with_reminder(told))
     if flow.is_bobs_move or (reached and flow.phase is Phase.EXECUTION):
         _go_on(sitting, flow)
     return True
@@ -127,7 +129,7 @@ def _raise_for_job(sitting: Sitting, flow: Flow, wish: remarks.Raise, unasked: b
                 still = decisions.open_for(session, job.id)
                 told = f"The cap for this work is now ${amount:.2f}. {still.prompt if still else ''}".strip()
         elif stopped and not amount:
-            stopped.settle(_RAISE)
+            stopped.settle(_RAISE, reasons.in_room(sitting.room))
             told = "The cap for this work is raised."
         elif stopped:
             told = f"This cap cannot be set to an amount. {stopped.prompt}"

@@ -10,8 +10,8 @@ from bobcrew.bots import actions, reminders
 from bobcrew.crew import rooms, routing
 from bobcrew.crew.flow import Flow
 from bobcrew.crew.sitting import Listener, Sitting
-from bobcrew.runtime import leases
-from bobcrew.runtime.errors import BobError, Busy
+from bobcrew.runtime import leases, reasons
+from bobcrew.runtime.errors import BobError, Busy, Refused
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.inbox import Message
 
@@ -52,6 +52,8 @@ class Turn:
         try:
             routing.route(sitting)
         except Exception as error:
+            if isinstance(error, Refused):
+                _log_refusal(sitting, error)
             if message.role == reminders.SCHEDULE and isinstance(error, BobError):
                 sitting.tell(f"The scheduled request could not be answered. {error}")
                 return
@@ -63,6 +65,13 @@ class Turn:
         if message.role != reminders.SCHEDULE:
             self.intent, self.declined = sitting.intent, sitting.declined
         self.jobs += sitting.jobs
+
+
+def _log_refusal(sitting: Sitting, refusal: Refused) -> None:
+    """The message is settled with it, so that a kill cannot have it refused twice."""
+    with suppress(BobError), sitting.writing(settles=True) as session:
+        since = sitting.message.received
+        reasons.record_refusal(session, refusal, "a message", since=since, place=sitting.place, room=sitting.room)
 
 
 @contextmanager

@@ -47,6 +47,14 @@ def choice(what: str, names: Sequence[str]) -> Step:
     return Step(what=what, options=[Option(name=name) for name in names], missing="which you want")
 
 
+def past_budget(cap: str) -> Step:
+    options = (
+        Option(name="raise", trade_off="the work goes on, and may cost that much again"),
+        Option(name="stop", trade_off="nothing more is spent, and only what is finished is kept"),
+    )
+    return Step(what="go on", options=options, exceeds=cap)
+
+
 def named(names: Sequence[str], reply: str) -> str | None:
     """The option that `reply` names, by its words or its number."""
     said = reply.strip(" .!\n").casefold()

@@ -8,8 +8,8 @@ from sqlalchemy.orm import Mapped, Session, mapped_column, object_session
 
 from bobcrew.runtime import asking, reasons
 from bobcrew.runtime.asking import Option
-from bobcrew.runtime.questions import IN_THE_TERMINAL
 from bobcrew.runtime.errors import NeedsAnswer
+from bobcrew.runtime.questions import IN_THE_TERMINAL
 from bobcrew.runtime.store.tables import Key, Now, Table
 
 

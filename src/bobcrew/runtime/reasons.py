@@ -78,7 +78,9 @@ def record_refusal(
 ) -> None:
     """Unless it is logged already, or is a question that has been logged as asked `since` that time."""
     asks = isinstance(refusal, NeedsAnswer)
-    asked = select(Reason.id).where(Reason.kind == Kind.ASKED, Reason.at >= since, Reason.place == (place and str(place)))
+    asked = select(Reason.id).where(
+        Reason.kind == Kind.ASKED, Reason.at >= since, Reason.place == (place and str(place))
+    )
     if refusal.is_logged or (asks and ("question" in refusal.fields or session.scalar(asked.limit(1)))):
         return
     job = next((refusal.fields[key] for key in ("id", "holder") if key in refusal.fields), None)
@@ -100,6 +102,11 @@ def latest(
         named = rf"(^|[^\w/.-]){re.escape(about)}($|\W)"
         found = found.where(or_(Reason.job == about, Reason.what.regexp_match(named), Reason.why.regexp_match(named)))
     return list(reversed(session.scalars(found.limit(count)).all()))
+
+
+def in_room(room: str) -> str:
+    """The reason for an answer that was given there."""
+    return f"You answered in the room {room}."
 
 
 def is_id(word: str) -> bool:

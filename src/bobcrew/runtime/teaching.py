@@ -1,12 +1,11 @@
-"""Educational mode. The text for each kind of step is in `lessons.toml`."""
+"""Educational mode. The text for each kind of step is in `lessons.toml`. Every command imports this, so it is light."""
 
 import logging
-import tomllib
 from functools import cache
-from importlib import resources
+from typing import TYPE_CHECKING
 
-from bobcrew.runtime import settings
-from bobcrew.runtime.home import Home
+if TYPE_CHECKING:
+    from bobcrew.runtime.home import Home
 
 PREFIX = "Why:"
 
@@ -14,7 +13,7 @@ log = logging.getLogger(__name__)
 _explained: set[str] = set()
 
 
-def explain(home: Home, step: str) -> None:
+def explain(home: "Home", step: str) -> None:
     """Say on standard error what a step does and why, the first time that this command takes it.
 
     A job uses `Context.explain`, whose words reach whoever follows it.
@@ -22,14 +21,14 @@ def explain(home: Home, step: str) -> None:
     tell(home, lesson(step))
 
 
-def tell(home: Home, text: str) -> None:
+def tell(home: "Home", text: str) -> None:
     if home.settings.educational and text not in _explained:
         _explained.add(text)
         log.info("%s %s", PREFIX, text)
 
 
 def start_over() -> None:
-    """A new command, or a new turn in the chat, has explained nothing yet."""
+    """A new command has explained nothing yet."""
     _explained.clear()
 
 
@@ -41,10 +40,15 @@ def lesson(step: str) -> str:
 
 @cache
 def lessons() -> dict[str, dict[str, str]]:
+    import tomllib
+    from importlib import resources
+
     return tomllib.loads(resources.files("bobcrew.runtime").joinpath("lessons.toml").read_text(encoding="utf-8"))
 
 
-def switch(home: Home, *, on: bool) -> bool:
+def switch(home: "Home", *, on: bool) -> bool:
     """Save the choice. Returns whether it holds, which it does not against BOB_EDUCATIONAL."""
+    from bobcrew.runtime import settings
+
     settings.remember(home.path, "educational", on)
     return settings.load(home.path).educational == on

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -75,8 +76,11 @@ def submit(
 
 def place_of(home: Home, plan: Plan) -> Path | None:
     """The folder that a plan concerns, if its workshop has a `place` method and names one."""
-    place: Path | None = getattr(named(home, plan.workshop), "place", lambda plan: None)(plan)
-    return place
+    # A plan whose workshop is gone can still be cancelled.
+    with suppress(BobError):
+        place: Path | None = getattr(named(home, plan.workshop), "place", lambda plan: None)(plan)
+        return place
+    return None
 
 
 def advance(context: Context) -> records.Result | None:

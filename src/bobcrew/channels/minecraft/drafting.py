@@ -12,7 +12,7 @@ from bobcrew.channels.minecraft.chat import Chat
 from bobcrew.channels.minecraft.offers import Offering, Proposal
 from bobcrew.channels.minecraft.players import Offer, Player, PlayerRow, Standing, Task
 from bobcrew.channels.minecraft.shifts import Abandoned
-from bobcrew.runtime import crashes
+from bobcrew.runtime import crashes, reasons
 from bobcrew.runtime.errors import BadInput, BobError, Refused
 from bobcrew.runtime.leases import LeaseLost
 from bobcrew.runtime.store.database import StoreFailed
@@ -71,6 +71,9 @@ class Drafting:
             if isinstance(error, Disconnected) and self._ending.wait(LOGOUT_SECONDS):
                 raise
             log.info("Declined a request from %s: %s", player.name, error)
+            if isinstance(error, Refused | Forbidden):
+                what = f"Declined a request from {player.name}."
+                reasons.log(self._chat.home, reasons.Kind.VETOED, what, str(error), room=player.room)
             return str(error)
         except Exception as error:
             # A model's failure names its server, which is not for players.

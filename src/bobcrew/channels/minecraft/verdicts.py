@@ -88,7 +88,7 @@ def _settle(question: Question, message: Message) -> str:
         return decision.prompt
     if not _had_seen(message, question.told.id):
         return UNSEEN
-    decision.settle(Verdict.YES)
+    decision.settle(Verdict.YES, f"{message.sender} answered in the game's chat.")
     return "Going ahead."
 
 

@@ -93,7 +93,7 @@ def resume(
             job.plan = job.plan | {"body": job.plan["body"] | {"order": order}}
             asked = decisions.open_for(session, job.id)
             if asked and (force or asked.key == f"{QUESTION}overwrite"):
-                asked.settle(YES)
+                asked.settle(YES, f"You gave {'--force' if force else '--yes'}.")
     return placing.carry(home, job.id)
 
 

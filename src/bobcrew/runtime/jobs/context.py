@@ -98,6 +98,14 @@ class Context:
             if key:
                 self.note(session, f"{_LOGGED} {key}", True)
 
+    def veto(self, what: str, why: str, *, key: str) -> None:
+        with self.write() as session:
+            self.reason(session, reasons.Kind.VETOED, what, why, key=key)
+
+    def act(self, what: str, why: str, *, key: str) -> None:
+        with self.write() as session:
+            self.reason(session, reasons.Kind.ACTED, what, why, key=key)
+
     def tell(self, text: str) -> None:
         """Progress that the user must not miss."""
         with self.write() as session:
@@ -134,9 +142,7 @@ class Context:
                 self.note(session, key, outcome)
         return outcome
 
-    def decide(
-        self, key: str, question: str, options: Sequence[str] | asking.Step, *, aside: bool = False
-    ) -> str:
+    def decide(self, key: str, question: str, options: Sequence[str] | asking.Step, *, aside: bool = False) -> str:
         """The user's answer. Until there is one the job is suspended, and holds no process.
 
         Given a step, the rule for asking may take its first option instead. Bare options are always asked.

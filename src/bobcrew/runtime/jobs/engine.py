@@ -17,7 +17,7 @@ from dataclasses import dataclass, field
 from dbos import DBOS, DBOSPortableJSONSerializer, SetWorkflowID
 
 from bobcrew.runtime import crashes, leases, progress
-from bobcrew.runtime.errors import BobError, Busy
+from bobcrew.runtime.errors import BobError, Busy, Refused
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs import hosts, records
 from bobcrew.runtime.jobs.context import Context, Suspended
@@ -255,6 +255,8 @@ def _outcome(advance: Advance, context: Context) -> Result | None:
     except (Suspended, leases.LeaseLost, StoreFailed):
         raise
     except BobError as error:
+        if isinstance(error, Refused):
+            context.veto(f"Stopped: {context.job.title}", str(error), key="the refusal")
         return Result(ok=False, report=str(error))
     except Exception as error:
         return Result(ok=False, report=crashes.report(error, context.home.path))

@@ -107,6 +107,7 @@ def carry_out(store: Store, plan: Plan, context: Context) -> Result | None:
     build, suffix = opened(store, plan)
     checked = suffix in formats.READABLE
     context.check()
+    context.explain("minecraft.files")
     context.progress("Writing the schematic and reading it back." if checked else "Writing the commands.")
     made = _delivery(plan, build, context)
     lines = [

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from sqlalchemy.orm import Session
 
-from bobcrew.workshops.waiting import Wait
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs import records
 from bobcrew.runtime.jobs.context import Context
@@ -15,6 +14,7 @@ from bobcrew.workshops.protocol import Declined, Fit, Plan, Question, Request
 from bobcrew.workshops.software import repository, whereabouts
 from bobcrew.workshops.software.plan import Site, Sprint, as_plan, stored
 from bobcrew.workshops.software.website import asking
+from bobcrew.workshops.waiting import Wait
 
 _DETAIL = "detail"
 _SOFTWARE = re.compile(

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from bobcrew.bots import turn
 from bobcrew.bots.scene import Scene
 from bobcrew.bots.tools.kit import Source
-from bobcrew.runtime import spend, worklog
+from bobcrew.runtime import asking, spend, worklog
 from bobcrew.runtime.artifacts import Artifact
 from bobcrew.runtime.errors import UnusableAnswer
 from bobcrew.runtime.jobs import steering
@@ -77,6 +77,7 @@ class Desk:
         if outcome is None:
             bot = bot if bot in self.scene.roster.bots else LEADER
             self._admit()
+            self.context.explain("writing.steps")
             share = self._taken / max(briefing.turns(self.work), self._taken + 1)
             self.context.progress(f"{self.scene.roster.named(bot).name} is {doing}.", share)
             outcome = self._take(bot, prompt, purpose, shape, tools, tainted=self._tainted and not own_words)
@@ -134,7 +135,7 @@ class Desk:
         raises = context.recall(_RAISES, int) or 0
         if spent >= (cap := budget * (1 + raises)):
             question = f"This job has reached its budget: ${spent:.4g} of ${cap:.4g}. Shall I allow ${budget:.4g} more?"
-            if context.decide(f"budget {raises}", question, ("raise", "stop")) == "stop":
+            if context.decide(f"budget {raises}", question, asking.past_budget("this job's budget")) == "stop":
                 raise Cancelled("You stopped the job at its budget.")
             with context.write() as session:
                 context.note(session, _RAISES, int(spent / budget))

@@ -1,6 +1,6 @@
 """One writing job. After a crash it runs again from the top, and its notes bring it to where it was."""
 
-from bobcrew.runtime import prompts
+from bobcrew.runtime import prompts, reasons
 from bobcrew.runtime.daily import CapReached
 from bobcrew.runtime.errors import BobError, UnusableAnswer
 from bobcrew.runtime.jobs.context import Cancelled, Context, Suspended
@@ -22,6 +22,7 @@ def carry_out(work: Commission, context: Context) -> Result:
     except CapReached as reached:
         with context.write() as session:
             session.get_one(Job, context.job.id).paused = True
+            context.reason(session, reasons.Kind.VETOED, f"Paused: {context.job.title}", str(reached))
         context.tell(f"{reached} The writing is paused, and its finished steps are kept.")
         raise Suspended from reached
 

@@ -50,7 +50,7 @@ def for_undo(home: Home, *, requester: str | None, server: Server | None = None,
             # Detached, so that a worker ends it too if that is who gets the undo.
             built.cancelling, built.detached, built.dispatched = True, True, None
             if question := decisions.open_for(session, built.id):
-                question.settle(NO)
+                question.settle(NO, "The build is being undone.")
     way_in = server or history.order_of(built).server
     order = Order(server=way_in, requester=requester, world=target.world, undoes=target.job)
     brief = Brief(

@@ -8,7 +8,9 @@ from pathlib import Path
 from sqlalchemy import ForeignKey, select
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
+from bobcrew.runtime import reasons
 from bobcrew.runtime.errors import Refused
+from bobcrew.runtime.questions import IN_THE_TERMINAL
 from bobcrew.runtime.store.tables import Key, Table
 from bobcrew.workshops.software import backlog
 from bobcrew.workshops.software.git import git
@@ -58,6 +60,8 @@ def settle(session: Session, shown: Approval, *, approved: bool) -> None:
     if approval.commit != shown.commit:
         raise Refused(f"{shown.task} has another change by now. See it with `bob approve --show`.")
     approval.status = APPROVED if approved else REJECTED
+    what = f"{shown.task}: The change {shown.commit[:8]} was {approval.status}. {' '.join(approval.concerns)}"
+    reasons.record(session, reasons.Kind.ANSWERED, what, IN_THE_TERMINAL, job=approval.job)
     if not approved:
         task = session.get_one(backlog.Task, (shown.repository, shown.task))
         task.details = "\n".join([task.details, "The user has refused a change in which:", *approval.concerns]).strip()

@@ -49,6 +49,7 @@ class Line:
 
     def begin(self) -> Verdict:
         """Make the worktree. Returns the verdict of the set-up command."""
+        self.team.context.explain("sprint.worktree")
         self._start = self.team.context.once(f"{self.name} worktree", Start, self._create)
         return self._start.verdict
 
@@ -83,6 +84,9 @@ class Line:
         self.judged, self.held = judged, judged if judged.held else self.held
         self.failures += judged.commit is None and judged.cause == "retry"
         who = "On the sprint's latest commit, the work" if judged.start else f"Run {self._runs} of {self._who}"
+        if not judged.commit:
+            refused = f"{self.task.id}: {who} was {'held for your approval' if judged.held else 'not accepted'}."
+            self.team.context.veto(refused, judged.reason, key=f"{self.name} {step}")
         what = "passed the gates." if judged.commit else f"was not accepted. {judged.reason}"
         what += f" It changed {', '.join(judged.files)}." * bool(judged.files)
         if not (judged.start and judged.commit):
@@ -138,6 +142,10 @@ class Line:
         def assign(heard: int) -> Assignment:
             count = f", attempt {self.failures + 1} of {tries}" * bool(retry)
             why = f" again{count}. {judged.reason}" if judged else "."
+            team.context.explain("sprint.retry" if judged else "sprint.agent")
+            if judged:
+                again = f"{task.id}: Gave the work back to {self._who}{count}."
+                team.context.act(again, judged.reason, key=f"{self.name} run {self._runs}")
             team.context.progress(f"{task.id}: {self._who} is working{why}")
             messages = [message for message in team.context.steering(task.id) if message.id <= heard]
             opening = instructions.opening(team, task, worktree.base, self.tried)

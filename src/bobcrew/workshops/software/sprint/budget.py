@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import func, select
 
-from bobcrew.runtime import spend
+from bobcrew.runtime import asking, spend
 from bobcrew.runtime.jobs.context import Cancelled, Context
 from bobcrew.runtime.spend import Amount
 from bobcrew.workshops.software.config import Config
@@ -86,7 +86,7 @@ class Budget:
 
     def ask_to_raise(self, cap: Cap) -> None:
         key = f"{QUESTION} {cap.scope} {cap.raises} {cap.step.usd}"
-        if self._context.decide(key, str(cap.question), ("raise", "stop")) == "stop":
+        if self._context.decide(key, str(cap.question), asking.past_budget(f"the {cap.scope}'s budget")) == "stop":
             raise Cancelled(f"You stopped the sprint at the {cap.scope}'s budget.")
         with self._context.write() as session:
             row = session.get_one(SprintRow, self._context.job.id)

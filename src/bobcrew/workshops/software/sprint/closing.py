@@ -1,5 +1,6 @@
 """From the last task to the pull request: rebase, check the whole, deliver."""
 
+from bobcrew.runtime import reasons
 from bobcrew.runtime.errors import BobError
 from bobcrew.runtime.jobs.context import Cancelled
 from bobcrew.runtime.jobs.records import Result
@@ -41,6 +42,7 @@ def _rebase(team: Team, standing: Standing) -> None:
     site = bases.destination(team.site, standing.base) if team.site.moving else team.site
     onto, target = site.base if team.site.moving else None, site.base_name
     if onto and onto != standing.base:
+        team.context.explain("sprint.rebase")
         team.context.progress(f"Rebasing onto the latest {target}.")
         try:
             replayed = delivery.replay(site.root, standing.base, standing.head, onto, team.places.scratch)
@@ -50,6 +52,7 @@ def _rebase(team: Team, standing: Standing) -> None:
             return snags.hit(team, question, snags.RESOLVE)
         git(site.root, "update-ref", team.places.saved_ref(f"{standing.done[0]}-before-rebase"), standing.head)
         git(site.root, "update-ref", team.places.holding_ref, replayed.head)
+        team.context.act(f"Rebased the sprint onto {onto[:8]}.", f"{target} had moved on.", key=f"the rebase {onto}")
         standing = standing.rewritten(replayed.head, replayed.commits).but(base=onto)
     team.change(lambda _: standing.but(target=target))
     return None
@@ -57,6 +60,7 @@ def _rebase(team: Team, standing: Standing) -> None:
 
 def _check(team: Team, standing: Standing) -> None:
     def judge() -> Verdict:
+        team.context.explain("sprint.whole")
         if team.site.config.checks:
             team.context.progress("Running every check on the whole sprint.")
         return team.gates.judge(standing.base, standing.head, full=True)
@@ -81,6 +85,7 @@ def _check(team: Team, standing: Standing) -> None:
 
 def _deliver(team: Team, standing: Standing, remote: str) -> None:
     site, context, target = team.site, team.context, str(standing.target)
+    context.explain("sprint.pull_request")
     context.progress(f"Pushing to {remote}.")
     try:
         delivered = delivery.deliver(
@@ -110,6 +115,7 @@ def _deliver(team: Team, standing: Standing, remote: str) -> None:
             team, "Mend what the pre-push hook found", "The pre-push hook refused the push.", rejected.output
         )
     git(site.root, "update-ref", team.places.holding_ref, delivered.head)
+    context.act(f"Delivered {delivered.branch} to {remote}.", "The whole sprint passed the gates.", key="the push")
     team.change(
         lambda now: now.rewritten(delivered.head, {c: c for c in _commits(now)} | delivered.commits),
         lambda session: context.note(session, ending.DELIVERED, delivered),
@@ -125,6 +131,7 @@ def _repair(team: Team, title: str, failure: str, output: str) -> None:
     """Give an agent what no single task's checks showed, unless that has been tried."""
     standing = team.standing
     if team.sprint.discovery or len(standing.repairs) >= MAX_REPAIRS or not set(standing.repairs) <= set(standing.done):
+        team.context.veto("Did not deliver the sprint.", failure, key="the delivery")
         team.change(lambda now: now.but(halted=f"Nothing was pushed. {failure}"))
         return
     details = render("repair", failure=failure, output=output)
@@ -144,3 +151,6 @@ def _repair(team: Team, title: str, failure: str, output: str) -> None:
             tasks=(*standing.tasks, task), repairs=(*standing.repairs, task.id), target=None, sealed=False
         )
         team.context.note(session, STANDING, repaired)
+        team.context.reason(
+            session, reasons.Kind.VETOED, f"Held the sprint back, and added {task.id}: {title}", failure
+        )

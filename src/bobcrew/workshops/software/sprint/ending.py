@@ -63,6 +63,7 @@ def finish(team: Team) -> Result:
         cost=cost(team),
         pace="" if outcome.pairing or team.sprint.discovery else outcome.in_words,
     )
+    context.explain("sprint.journal")
     said = [message.text for message in context.steering()]
     journal = reports.journal(ending, context.job.id, context.job.created, team.lead.record, review.learned, said)
     kept = context.keep(history.JOURNAL, journal.encode(errors="replace"))

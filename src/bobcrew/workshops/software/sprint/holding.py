@@ -5,16 +5,15 @@ from pathlib import Path
 
 from sqlalchemy import select
 
-from bobcrew.workshops.waiting import Kind, Wait
-from bobcrew.workshops.software import backlog
 from bobcrew.runtime.errors import Refused
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs import records
 from bobcrew.runtime.jobs.context import notes
-from bobcrew.workshops.software import repository
+from bobcrew.workshops.software import backlog, repository
 from bobcrew.workshops.software.plan import Site, Sprint, agent_for
 from bobcrew.workshops.software.sprint import approvals
 from bobcrew.workshops.software.sprint.standing import STANDING, Standing
+from bobcrew.workshops.waiting import Kind, Wait
 
 log = logging.getLogger(__name__)
 

@@ -4,6 +4,7 @@ import time
 import uuid
 
 from bobcrew.runtime import reasons
+from bobcrew.runtime.asking import Option, Step
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs import steering
@@ -31,6 +32,15 @@ _BASELINE = "baseline"
 MERGE_POLL_SECONDS = 2.0
 """A sprint that waits for a merge looks again after this, and ever more slowly up to the next."""
 SLOWEST_MERGE_POLL_SECONDS = 60.0
+_ON_A_FAILING_BASE = Step(
+    what="go on",
+    options=(
+        Option(name="continue", trade_off="right if the tasks are to mend the checks; otherwise they all fail"),
+        Option(name="stop", trade_off="costs nothing, and you mend the checks first"),
+        Option(name="ignore", trade_off="the work goes ahead, without what those checks would catch"),
+    ),
+    missing="how to tell new failures from those that are there already",
+)
 
 
 def preflight(home: Home, site: Site, job: str | None = None) -> None:
@@ -78,6 +88,9 @@ def begin(planned: Sprint, context: Context) -> None:
             why = why[:1].upper() + why[1:]
             reasons.record(session, reasons.Kind.ACTED, what, why, place=site.root, job=context.job.id)
             session.add(Progress(job=context.job.id, text=line))
+        why = "They come next in the backlog." if sprint.from_backlog else "They are the plan for what you asked."
+        what = f"Took {', '.join(task.id for task in tasks)} into the sprint: {sprint.goal}"
+        context.reason(session, reasons.Kind.ACTED, what, why)
 
 
 def check_base(team: Team) -> None:
@@ -88,6 +101,7 @@ def check_base(team: Team) -> None:
         return
 
     def run(base: str = site.base) -> Baseline:
+        context.explain("sprint.base")
         context.progress(f"Running the checks on {site.base_name}, before any change.")
         baseline = team.gates.baseline(base)
         if count := len(baseline.failing):
@@ -108,7 +122,7 @@ def check_base(team: Team) -> None:
         f"{first.output[-600:]}\nI cannot tell new failures from these. If I continue, no task is kept until they "
         "pass. If I ignore them, they verify nothing in this sprint."
     )
-    answer = context.decide(f"failing base{again}", question, ("continue", "stop", "ignore"))
+    answer = context.decide(f"failing base{again}", question, _ON_A_FAILING_BASE)
     if answer == "stop":
         raise Cancelled(f"You stopped the sprint, as the checks fail on {site.base_name}.")
     if answer == "ignore":

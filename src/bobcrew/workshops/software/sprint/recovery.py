@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy.orm import Session
 
-from bobcrew.runtime import decisions, leases, processes, spend
+from bobcrew.runtime import decisions, leases, processes, reasons, spend
 from bobcrew.runtime.errors import Refused
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs import records
@@ -122,6 +122,7 @@ def abandon(home: Home, job: Job, *, restart: bool, force: bool) -> Abandoned:
                     row.reason = row.commit = row.branch = None
             ended = records.find(session, job.id)
             ended.cancelling = True
+            context.reason(session, reasons.Kind.ANSWERED, words, f"You asked for it{', with --force' * force}.")
             records.finish(session, ended, Result(ok=False, report=report, files=(journal,), facts={"id": job.id}))
             successor = registry.submit(session, context.home, again, uuid.uuid4().hex, queue=True) if again else None
             if successor:
@@ -138,6 +139,8 @@ def set_budget(session: Session, job: Job, dollars: float) -> None:
     if row is None:
         raise Refused("This sprint has not begun, so it keeps the budget that it was given. Continue without --budget.")
     row.budget = dollars / (1 + row.raises)
+    what = f"The sprint's budget is now ${dollars:g}."
+    reasons.record(session, reasons.Kind.ANSWERED, what, "You named the amount.", job=job.id)
     decision = decisions.open_for(session, job.id)
     if decision and decision.key.startswith(f"{budget.QUESTION} sprint"):
         session.delete(decision)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from bobcrew.runtime import crashes, processes
-from bobcrew.runtime.errors import BobError
+from bobcrew.runtime.errors import BobError, Refused
 from bobcrew.runtime.jobs.context import SENDER, Cancelled, Context, Suspended
 from bobcrew.runtime.jobs.records import Result
 from bobcrew.runtime.leases import LeaseLost
@@ -137,6 +137,8 @@ def _reopen_approved(team: Team) -> None:
 def _halt(team: Team, error: BobError) -> None:
     """Stop for good: the user cancelled, or something is wrong that no task would get past, such as a login."""
     team.context.parts.halt()
+    if isinstance(error, Refused):
+        team.context.veto("Stopped the sprint.", str(error), key="the refusal")
     for task in team.standing.remaining:
         if saving.worktrees(team, task):
             stopped = team.standing.but(halted=str(error)).outcome_of(task)

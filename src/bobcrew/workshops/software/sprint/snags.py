@@ -1,5 +1,6 @@
 """What stops a sprint until the user says how to go on. Nothing is given up meanwhile."""
 
+from bobcrew.runtime.asking import Option, Step
 from bobcrew.runtime.errors import BobError
 from bobcrew.workshops.software import bases
 from bobcrew.workshops.software.git import git
@@ -8,6 +9,12 @@ from bobcrew.workshops.software.sprint.standing import Snag, Standing
 from bobcrew.workshops.software.sprint.team import Team
 
 CONTINUE, RESOLVE, APPROVE, KEEP = "continue", "resolve", "approve", "keep"
+_TRADE_OFFS = {
+    CONTINUE: "tries again, which helps only once the cause is put right",
+    RESOLVE: "agents redo the conflicting work on the latest base, at the cost of their runs",
+    APPROVE: "delivers the work with everything that the gates objected to",
+    KEEP: "costs nothing more, but nothing is pushed and the rest is left to you",
+}
 
 
 def hit(team: Team, question: str, way_on: str, concerns: tuple[str, ...] = ()) -> None:
@@ -32,9 +39,19 @@ def can_deliver(team: Team, *, push: bool = True) -> bool:
     return True
 
 
+def step_for(snag: Snag) -> Step:
+    """Only a conflict has a way on that Bob may take by itself."""
+    return Step(
+        what=snag.options[0],
+        options=[Option(name=name, trade_off=_TRADE_OFFS[name]) for name in snag.options],
+        missing="whether the cause has been put right" * (CONTINUE in snag.options),
+        destroys="what the gates protect" * (APPROVE in snag.options),
+    )
+
+
 def settle(team: Team, snag: Snag) -> None:
     standing = team.standing.but(snag=None)
-    answer = team.context.decide(f"snag {standing.snags}", snag.question, snag.options)
+    answer = team.context.decide(f"snag {standing.snags}", snag.question, step_for(snag))
     if answer == KEEP:
         standing = standing.but(halted="You chose to end the sprint, and to keep its work on a local branch.")
     elif answer == APPROVE:

@@ -68,6 +68,7 @@ class TaskRun:
 
     def _try_landing(self, line: Line, commit: str, *, anew: bool = False) -> Judgement:
         team = self.team
+        team.context.explain("sprint.landing")
         with team.landing:
             judged = line.move(commit) if anew else line.judged
             assert judged is not None
@@ -88,6 +89,8 @@ class TaskRun:
         if not agents:
             return []
         team.context.progress(f"{task.id}: its retries are used up, so {len(agents)} more attempt it side by side.")
+        what = f"{task.id}: Had {len(agents)} more attempt it side by side."
+        team.context.act(what, "Its retries were used up.", key=f"{first.name} collaborators")
         tried = lead.recount([entry for entry in team.lead.record if entry.task == task.id])[-TRIED_CHARACTERS:]
         lines = [
             Line(team=team, task=task, name=f"{first.name}-{letter}", agent=agent, tried=tried)

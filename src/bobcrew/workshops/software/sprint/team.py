@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 from sqlalchemy.orm import Session
 
-from bobcrew.runtime import prompts
+from bobcrew.runtime import prompts, reasons
 from bobcrew.runtime.jobs.context import Context
 from bobcrew.workshops.software import backlog
 from bobcrew.workshops.software.gates import Gates
@@ -73,7 +73,13 @@ class Team:
         return after
 
     def end(self, task: PlannedTask, outcome: Outcome, also: Callable[[Session], object] | None = None) -> None:
-        standing = self.change(lambda standing: standing.ended(task, outcome), also)
+        def with_its_reason(session: Session) -> None:
+            if also:
+                also(session)
+            key = f"the end of {self._standing(session).name_of(task)}"
+            self.context.reason(session, *_account(task, outcome, checked=bool(self.site.config.commands)), key=key)
+
+        standing = self.change(lambda standing: standing.ended(task, outcome), with_its_reason)
         told = f"{task.id}: {outcome.status}. {outcome.reason or ''}".strip()
         self.context.progress(told, len(standing.outcomes) / len(standing.tasks))
 
@@ -81,6 +87,17 @@ class Team:
         standing = self.context.recall(STANDING, Standing, session)
         assert standing is not None
         return standing
+
+
+def _account(task: PlannedTask, outcome: Outcome, *, checked: bool) -> tuple[reasons.Kind, str, str]:
+    if outcome.commit:
+        why = "It passed the gates" + ", which had no checks to run" * (not checked)
+        why += ", with what you approved." if outcome.approved else "."
+        return reasons.Kind.ACTED, f"{task.id}: Landed {task.title}, as {outcome.commit[:8]}.", why
+    if outcome.held:
+        return reasons.Kind.ASKED, f"{task.id}: Whether to allow the change for {task.title}.", str(outcome.reason)
+    what = f"{task.id}: {'Gave up' if outcome.status == backlog.FAILED else 'Did not finish'} {task.title}."
+    return reasons.Kind.ACTED, what, str(outcome.reason)
 
 
 def _enter(row: backlog.Task, outcome: Outcome | None, branch: str | None) -> None:

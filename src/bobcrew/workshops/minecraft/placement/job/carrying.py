@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
+from bobcrew.runtime.asking import Option, Step
 from bobcrew.runtime.errors import BadInput, BobError, Refused
 from bobcrew.runtime.jobs import hosts, records
 from bobcrew.runtime.jobs.context import Cancelled, Context, Suspended
@@ -59,6 +60,7 @@ def carry_out(
         verified = _persevere(shift)
     except preparing.NeedsPermission as missing:
         if not order.asks and shift.placement is None:
+            context.veto(f"Changed nothing for: {context.job.title}", missing.question.text, key="the permission")
             return _ended(shift).unpermitted(missing.question)
         if not (order.asks or context.job.detached):
             context.publish(_ended(shift).held_up(missing.question))
@@ -71,6 +73,8 @@ def carry_out(
         raise
     except BobError as error:
         stop = next((stop for kind, stop in _STOPS if isinstance(error, kind)), Stop.ERROR)
+        if stop in (Stop.REFUSED, Stop.FORBIDDEN):
+            context.veto(f"Stopped: {context.job.title}", str(error), key="the refusal")
         return _ended(shift, release=stop is not Stop.CONNECTION).stopped(stop, str(error))
     result = _ended(shift).finished(verified)
     if order.undoes and result.ok:
@@ -82,10 +86,18 @@ def carry_out(
 def _require_answers(shift: Shift) -> None:
     context = shift.context
     for key, question in context.recall_all(QUESTION, Question).items():
-        if context.decide(key, f"{question.text}\nGo ahead?", (YES, NO), aside=True) == NO:
+        if context.decide(key, f"{question.text}\nGo ahead?", _going_ahead(question), aside=True) == NO:
             with context.write() as session:
                 records.find(session, context.job.id).cancelling = True
             context.check()
+
+
+def _going_ahead(question: Question) -> Step:
+    loss = (
+        "some of what is there cannot be put back" if question.needs == "force" else "an undo puts back what is there"
+    )
+    options = (Option(name=YES, trade_off=f"it is done, and {loss}"), Option(name=NO, trade_off="the job ends here"))
+    return Step(what="go ahead", options=options, destroys="blocks that are in the world")
 
 
 def _persevere(shift: Shift) -> Verified:
@@ -106,10 +118,12 @@ def _persevere(shift: Shift) -> Verified:
                     context.publish({})
                 connected = answered = True
                 if shift.placement is None:
+                    context.explain("minecraft.survey")
                     preparing.prepare(shift, world)
                 elif not looked:
                     revisiting.before_going_on(shift, world)
                 looked = True
+                context.explain("minecraft.placing")
                 return finishing.finish(shift, world)
         except Disconnected as error:
             if not (connected or resumed):

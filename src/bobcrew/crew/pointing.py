@@ -1,0 +1,97 @@
+"""Which waiting question a message answers, and whether it asks what waits. Pure."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bobcrew.crew import replies
+from bobcrew.crew.phrases import asks, made_of, words_of
+from bobcrew.crew.replies import Meaning
+from bobcrew.runtime import asking
+from bobcrew.workshops.waiting import Wait
+
+MAX_PHRASE_WORDS = 4
+"""An option may be named by so many of the question's own words, as in "pay debt"."""
+_FOR_ME = r"(?: (?:for|on|from) (?:me|us|my (?:answers?|decisions?|approval|input)|an answer))?(?: right now| here)?"
+_WHAT_WAITS = (
+    rf"(?:whats|what is|what else is|what|is (?:there )?anything|anything|(?:show|list|tell)(?: me)? (?:whats|what is))"
+    rf"(?: still)? (?:waiting|waits|pending){_FOR_ME}|what are you waiting (?:for|on)|"
+    rf"(?:are there any|any|what are the|(?:show|list)(?: me)?(?: the| your| my)?) (?:open|pending|waiting) "
+    rf"(?:questions|decisions){_FOR_ME}|(?:open|pending|waiting) (?:questions|decisions)|"
+    rf"(?:what|which|any|are any|are there any) (?:questions|decisions) (?:are )?(?:waiting|open|pending){_FOR_ME}|"
+    rf"(?:what|anything)(?: that)? needs my (?:answer|decision|approval|attention|input)"
+)
+_ADDRESSED = re.compile(
+    r"(?P<verb>(?:bob )?answer(?: to)?(?: question| job)? +)?(?P<id>q[0-9]{1,9}|[0-9a-f]{10})"
+    r"(?:(?P<colon> ?:)\s*|,?\s+)(?(verb)(?:with +)?)(?P<reply>\S.*)",
+    re.IGNORECASE | re.DOTALL,
+)
+_FILLER = re.compile(
+    r"^(?:(?:ok|okay|please|lets|go with|i choose|i pick|ill take|i want to|id like to|answer|option) )+|"
+    r"(?: (?:please|thanks|first|then|it))+$|\b(?:a|an|the)\b"
+)
+_NEGATION = re.compile(r"\b(?:no|not|never|dont|without|or|nor)\b")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Addressed:
+    id: str
+    reply: str
+    certain: bool
+    """Whether it says "answer". Without that, "Q3 sales are down" has the same shape."""
+    likely: bool
+
+
+def asks_what_waits(text: str) -> bool:
+    return made_of(words_of(text), _WHAT_WAITS, also="hi|hey|ok|okay")
+
+
+def addressed(text: str) -> Addressed | None:
+    """A message such as "q3 debt" or "answer q3: debt"."""
+    if not (found := _ADDRESSED.fullmatch(text.strip())):
+        return None
+    likely = bool(found["colon"]) or found["id"] == found["id"].lower()
+    return Addressed(id=found["id"].lower(), reply=found["reply"], certain=bool(found["verb"]), likely=likely)
+
+
+def option_named(wait: Wait, reply: str) -> str | None:
+    """For a reply that is known to be for `wait`, so that a number will do too."""
+    return asking.named([option.name for option in wait.options], reply)
+
+
+def offering(waits: Sequence[Wait], text: str) -> list[tuple[Wait, str]]:
+    """Each question that has the option which `text` names, with that option."""
+    words = words_of(text)
+    if asks(text) or not (plain := _plain(words)):
+        return []
+    found = []
+    for wait in waits:
+        named = [option for option in wait.options if words_of(option.name) in (words, plain)]
+        if not named and len(plain.split()) <= MAX_PHRASE_WORDS and not _NEGATION.search(plain):
+            named = [
+                option
+                for option in wait.options
+                if _holds(plain, words_of(option.name))
+                and not is_a_verdict(option.name)
+                and any(_holds(_plain(words_of(source)), plain) for source in (wait.text, option.trade_off))
+            ]
+        found += [(wait, named[0].name)] * (len(named) == 1)
+    return found
+
+
+def is_a_verdict(word: str) -> bool:
+    """Whether it is a yes or a no, which could be meant for anything."""
+    return replies.read_reply(word) in (Meaning.APPROVE, Meaning.REJECT)
+
+
+def steers_work(word: str) -> bool:
+    """Whether it is a "stop" or a "continue", which could be meant for any unfinished work."""
+    return replies.read_reply(word) is Meaning.CANCEL or replies.means_again(word)
+
+
+def _plain(words: str) -> str:
+    return " ".join(_FILLER.sub(" ", words).split())
+
+
+def _holds(words: str, part: str) -> bool:
+    return f" {part} " in f" {words} "
