@@ -1,11 +1,14 @@
 """The steps of `bob next` that plan: a new project, or further milestones."""
 
+from contextlib import suppress
+
 from bobcrew.cli import output, sprint
 from bobcrew.cli.flags import Flags
 from bobcrew.cli.questions import put_to_user, shown
 from bobcrew.runtime import questions
-from bobcrew.runtime.errors import NeedsAnswer
+from bobcrew.runtime.errors import NeedsAnswer, Refused, UnusableAnswer
 from bobcrew.runtime.home import Home
+from bobcrew.runtime.layout import printable
 from bobcrew.runtime.questions import Question
 from bobcrew.workshops.software import backlog, planning, projects, repository
 from bobcrew.workshops.software.founding import approving, beginnings, choosing, drafting, wishes
@@ -39,7 +42,7 @@ def _plan(home: Home, here: Repository, words: str | None, flags: Flags, *, new:
             chosen = choosing.choose(session, here.root, words, flags.project, home.settings.ask)
         if isinstance(chosen, Wish):
             return _carry(home, here, chosen, flags, reply, new=new)
-        answer, outcome = put_to_user(home, chosen, yes=flags.yes, reply=reply)
+        answer, outcome = put_to_user(home, chosen, yes=flags.yes, reply=chosen.option_for(reply or ""))
         if chosen.option_for(answer) == choosing.COMPLETE:
             output.result(outcome, project=chosen.about["project"], answer=answer)
             return 0
@@ -68,13 +71,16 @@ def _carry(home: Home, here: Repository, wish: Wish, flags: Flags, reply: str | 
         if flags.yes and not reply:
             output.note(shown(question))
         plan = question.about["draft"]
-        _, outcome = put_to_user(home, question, yes=flags.yes, reply=reply, project=plan["project"], plan=plan)
+        answer, outcome = put_to_user(home, question, yes=flags.yes, reply=reply, project=plan["project"], plan=plan)
         with home.store.read() as session:
             wish, reply = session.get_one(Wish, wish.id), None
+        if wish.stage == wishes.OPEN and approving.choice(answer):
+            raise Refused(outcome)
     if wish.stage == wishes.DROPPED:
         output.result(outcome, cancelled=True)
         return 0
-    output.note(outcome.removesuffix(approving.NEXT).strip() or "That is planned already.")
+    if outcome:
+        output.note(outcome.removesuffix(approving.NEXT).strip())
     return _run(home, here, wish, flags)
 
 
@@ -83,7 +89,8 @@ def _draft(home: Home, site: Site, wish: Wish, flags: Flags, *, new: bool) -> Qu
     drafting.require_committed(site, from_scratch=from_scratch)
     opening.preflight(home, site)
     if wish.words and output.can_prompt() and not (flags.yes or wish.answers or wish.changes):
-        wish = _interview(home, site, wish)
+        with suppress(UnusableAnswer):
+            wish = _interview(home, site, wish)
     return drafting.plan(home, site, wish, from_scratch=from_scratch)
 
 
@@ -93,7 +100,7 @@ def _interview(home: Home, site: Site, wish: Wish) -> Wish:
     for asked in planning.questions_about(home, site, wish.words, "- coder: plans and builds the software"):
         output.note(asked.question)
         try:
-            answer = prompt(f"Your answer [{output.printable(asked.default)}]: ").strip() or asked.default
+            answer = prompt(f"Your answer [{printable(asked.default)}]: ").strip() or asked.default
         except EOFError:
             raise NeedsAnswer("Your words are kept. `bob next` goes on from them.") from None
         with home.store.write() as session:

@@ -84,6 +84,7 @@ def test_commands_count_only_where_the_repository_needs_checks():
 
 def test_a_check_must_be_able_to_run_and_to_fail():
     good = ["python3 -m unittest", "cd web && CI=1 npm test", "./check.sh", ".venv/bin/pytest", "sh -c 'a && b'"]
+    good += ["cd web && npm test -- -t 'a b'", ". .venv/bin/activate && pytest"]
     bad = ["true", "yes", "test", "echo ok", "npm test || true", "cargo test", "/no/such", "sh 'x", "sh a\nsh b", "A=1"]
 
     assert [command for command in good + bad if commands.fault(command, INSTALLED)] == bad

@@ -36,7 +36,7 @@ def heed(home: Home, question: Question) -> str:
             wish.stage = wishes.DROPPED
             return "The plan is set aside, and nothing was written."
         if choice(answer) is None:
-            wish.changes, wish.shown = [*dict.fromkeys([*wish.changes, answer])], _in_full(made)
+            wish.changes, wish.shown = [*dict.fromkeys([*wish.changes, answer])], draft.as_proposed(made)
             return "I have kept your change. `bob next` plans again with it."
         if not (root / ".git").exists():
             raise Refused(f"{root} is no longer a repository. Put it back, or cancel the plan.")
@@ -58,7 +58,7 @@ def _apply(home: Home, root: Path, wish: Wish, made: Draft) -> str:
         told.append(f"Wrote {path}.")
     if beginnings.store_checks(root, made.checks, made.setup, home.backups):
         told.append(f"Put the checks in {config.CONFIG}.")
-    layout = _layout(config.load(root).commands) if made.from_scratch else ""
+    layout = _layout(config.load(root)) if made.from_scratch else ""
     with home.store.write() as session:
         ids: list[str] = []
         for task in made.tasks:
@@ -80,10 +80,7 @@ def _apply(home: Home, root: Path, wish: Wish, made: Draft) -> str:
     return " ".join([*told, NEXT])
 
 
-def _layout(commands: tuple[str, ...]) -> str:
-    listed = ", ".join(f"`{command}`" for command in commands)
+def _layout(settings: config.Config) -> str:
+    commands = filter(None, (settings.setup, *settings.commands)) if settings.checks else ()
+    listed = ", then ".join(f"`{command}`" for command in commands)
     return render("layout", checks=render("layout_checked", commands=listed) if listed else render("layout_unchecked"))
-
-
-def _in_full(made: Draft) -> str:
-    return made.model_dump_json(include={"title", "problem", "approach", "outcomes", "tasks", "checks", "setup"})

@@ -1,6 +1,7 @@
 """What to plan next, from the user's words, their intent documents and the backlog. It asks no model."""
 
 import hashlib
+import logging
 from pathlib import Path
 
 from sqlalchemy.orm import Session
@@ -20,6 +21,8 @@ _OPTIONS = (
     Option(name=COMPLETE, trade_off="It gets no more sprints, until `bob intent resume`."),
     Option(name=MORE, trade_off="I plan what its intent still asks for, which costs a call to the model."),
 )
+
+log = logging.getLogger(__name__)
 
 
 def choose(session: Session, root: Path, words: str | None, project: str | None, ask: Thresholds) -> Wish | Question:
@@ -58,6 +61,7 @@ def _said(session: Session, root: Path, number: int, words: str, project: str | 
         made = [tasks[name] for name in wish.tasks if name in tasks]
         if made and backlog.folded(wish.words) == backlog.folded(words) and project in (None, wish.project):
             why = f"Those words became {', '.join(task.id for task in made)}."
+            log.info("%s I do not plan them again.", why)
             reasons.record(session, reasons.Kind.ACTED, f"Did not plan again: {words}", why, place=root)
             return wish if any(task.status != backlog.DONE for task in made) else None
     wish = wishes.leave(session, root, words, project)
@@ -96,7 +100,7 @@ def _finished(session: Session, root: Path, number: int, active: list[Project], 
             topic=wishes.FINISHED,
             place=root,
             key=project.name,
-            text=f"Every milestone of {project.name} is done. What now? Other words than these say what it needs next:",
+            text=f"Every milestone of {project.name} is done. Choose, or say what it needs next:",
             why=ruling.reason,
             options=_OPTIONS,
             open_ended=True,

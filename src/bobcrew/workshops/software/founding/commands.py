@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Callable
+from itertools import groupby
 
 MAX_CHARACTERS = 300
 _IDLE = ("true", "false", ":", "echo", "printf", "exit", "yes", "sleep", "ls", "cat", "pwd")
@@ -11,18 +12,19 @@ _SWALLOWS = re.compile(r"(?:\|\||;)\s*(?:true|:|exit 0|echo\b.*)\s*$")
 
 
 def fault(command: str, installed: Callable[[str], object]) -> str | None:
-    """Why it cannot, if so. A program given by its path is one that the project is to bring."""
+    """Why it cannot, if so. A program named by its path, or in a sourced environment, is for the project to bring."""
     if len(command) > MAX_CHARACTERS or not command.isprintable():
         return f"it is not one plain line of at most {MAX_CHARACTERS} characters"
     try:
-        steps = [_without_variables(shlex.split(step)) for step in re.split(r"\s&&\s(?=[^'\"]*$)", command)]
+        parts = groupby(shlex.split(command), key="&&".__eq__)
     except ValueError:
         return "a shell could not read it"
-    doing = [words for words in steps if words and words[0] not in (*_IDLE, "cd", "export", ".", "source")]
+    steps = [words for between, part in parts if not between and (words := _without_variables(list(part)))]
+    doing = [words for words in steps if words[0] not in (*_IDLE, "cd", "export", ".")]
     if not doing or _SWALLOWS.search(command) or (len(doing[0]) == 1 and doing[0][0] in _NEED_ARGUMENTS):
         return "its outcome would not depend on the code"
     program = doing[0][0]
-    if program.find("/") > 0 or installed(program):
+    if program.find("/") > 0 or installed(program) or any(words[0] == "." for words in steps):
         return None
     return f"{program} is not installed"
 

@@ -1,5 +1,6 @@
 """A plan as code has accepted it: what the user is shown, and what their yes applies. Pure."""
 
+import json
 import re
 import textwrap
 
@@ -47,22 +48,41 @@ def document(draft: Draft, words: str) -> str:
     return intents.revised(intents.template(_prose(draft.title)), {k: v for k, v in sections.items() if v})
 
 
+def as_proposed(draft: Draft) -> str:
+    """In the shape and the numbering of a model's answer, for one that is to revise it."""
+    milestones = []
+    for name, own in _milestones(draft).items():
+        within = {number: place for place, number in enumerate(own, start=1)}
+        tasks = [
+            {"title": task.title, "details": task.details, "after": [within[n] for n in task.after if n in own]}
+            for task in own.values()
+        ]
+        milestones.append({"name": name, "tasks": tasks})
+    rest = draft.model_dump(include={"title", "problem", "approach", "outcomes", "checks", "setup"})
+    return json.dumps(rest | {"milestones": milestones}, ensure_ascii=False)
+
+
 def shown(draft: Draft, checks: tuple[str, ...] = ()) -> str:
     """`checks` are those that the repository has."""
     lines = [f"The plan for {draft.project}:"]
     if draft.writes_intent:
         intent = {"Problem": draft.problem, "Approach": draft.approach, "Outcomes": "; ".join(draft.outcomes)}
         lines += [f"{name}: {' '.join(text.split())}" for name, text in intent.items() if text]
-    milestones = list(dict.fromkeys(task.milestone for task in draft.tasks))
-    for place, milestone in enumerate(milestones, start=1):
+    for place, (milestone, own) in enumerate(_milestones(draft).items(), start=1):
         lines += ["", f"Milestone {place}: {milestone}"]
-        own = {number: task for number, task in enumerate(draft.tasks, start=1) if task.milestone == milestone}
         for number, task in own.items():
             after = ", ".join(str(earlier) for earlier in task.after if earlier in own)
             lines.append(f"  {number}. {task.title} ({task.agent.partition(':')[0]}{after and f', after {after}'})")
             if details := textwrap.shorten(task.details, SHOWN_DETAILS_CHARACTERS, placeholder=" ..."):
                 lines.append(f"     {details}")
     return "\n".join([*lines, "", *_checks(draft, checks), *draft.notes, _effects(draft)])
+
+
+def _milestones(draft: Draft) -> dict[str, dict[int, Task]]:
+    grouped: dict[str, dict[int, Task]] = {}
+    for number, task in enumerate(draft.tasks, start=1):
+        grouped.setdefault(task.milestone, {})[number] = task
+    return grouped
 
 
 def _checks(draft: Draft, configured: tuple[str, ...]) -> list[str]:
@@ -85,7 +105,8 @@ def _effects(draft: Draft) -> str:
         *[f"start {draft.unborn} with an empty commit"] * bool(draft.unborn),
         f"add {len(draft.tasks)} task{'s' * (len(draft.tasks) != 1)} to the backlog",
     ]
-    return f"If you approve, I {', '.join(steps)}. Other words than these are a change to the plan:"
+    listed = " and ".join(filter(None, (", ".join(steps[:-1]), steps[-1])))
+    return f"If you approve, I {listed}. Choose, or say what to change:"
 
 
 def _prose(text: str) -> str:

@@ -147,6 +147,8 @@ def _prompt(site: Site, known: _Known, rules: vetting.Rules) -> str:
         "plan",
         milestones=vetting.MAX_MILESTONES,
         size=rules.size,
+        characters=vetting.TEXT_CHARACTERS,
+        protected=", ".join(site.config.protected) or "none",
         agents=render("agents", agents=", ".join(rules.agents))
         if len(rules.agents) > 1
         else "The agent is chosen already, so name none.",

@@ -34,12 +34,12 @@ class Milestone(BaseModel):
 
 
 class Proposal(BaseModel):
-    title: str = Field(description="The project's name, in one to four words.")
+    title: str = Field(description="A name for what is asked for, in one to four words.")
     problem: str = Field(default="", description="What is wrong or missing, and for whom.")
     approach: str = Field(default="", description="How it is solved, what you assumed, and what is out of scope.")
     outcomes: list[str] = Field(default=[], description="What is true when it is done: one testable line each.")
     milestones: list[Milestone]
-    checks: list[str] = Field(default=[], description="Only if asked for: the shell commands that run the tests.")
+    checks: list[str] = Field(default=[], description="For a repository with no code: commands that run its tests.")
     setup: str | None = Field(default=None, description="Only if the checks need it: installs their dependencies.")
 
 
