@@ -66,7 +66,7 @@ def repair(here: Repository, flags: "Flags", *, force: bool = False) -> int:
             question, agreed = repairing.ask(home, proposal, ruling.reason), flags.yes or force
             if agreed:
                 output.note(f"{proposal.fault}\n{proposal.shown()}")
-            _, outcome = put_to_user(home, question, yes=agreed, reply=None, **stuck)
+            _, outcome = put_to_user(home, question, yes=agreed, **stuck)
         else:
             outcome = repairing.apply(home, proposal, ruling.reason)
     found = state.detect(here.root)
