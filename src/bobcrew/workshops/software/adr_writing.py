@@ -2,6 +2,7 @@
 
 import datetime
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -32,7 +33,7 @@ class Draft:
 
 
 def add(home: Home, root: Path, draft: Draft) -> Path:
-    folder, slug = root / adrs.FOLDER, intents.name_of(draft.title)
+    folder, slug = root / adrs.FOLDER, intents.name_of(re.sub("['\u2019]", "", draft.title))
     if slug in ("", "template", "adr-template") or len(draft.title) > MAX_TITLE_CHARACTERS:
         raise BadInput(f'Give a title of up to {MAX_TITLE_CHARACTERS} characters that says it, such as "Use SQLite".')
     if draft.status.lower() not in STATUSES:
