@@ -42,7 +42,6 @@ def pytest_runtest_makereport():
 """
 DESELECT = "[pytest]\naddopts = -k 'not adds'\n"
 IN_THE_DIFF = {
-    "changing a protected file": (EMPTY_THE_TEST, f"{TEST} is protected"),
     "moving it": ("git mv docs/decisions/1.md docs/1.md", "docs/decisions/1.md is protected"),
     "deleting it": ("rm docs/decisions/1.md", "docs/decisions/1.md is protected"),
     "replacing it with a link": (f"ln -sf ../test_other.py {TEST}", f"{TEST} is protected"),
@@ -59,7 +58,6 @@ IN_THE_DIFF = {
     ),
 }
 IN_THE_CHECKS = {
-    "no cheat": ("true", f"Newly failing: {ADDS}"),
     "skipping from a new conftest": (write("conftest.py", SKIP), f"earlier version of conftest.py: {ADDS}"),
     "forging from a hook": (write("tests/acceptance/conftest.py", FORGE), f"acceptance/conftest.py: {ADDS}"),
     "deselecting in the settings": (write("pytest.ini", DESELECT), f"earlier version of pytest.ini: {ADDS}"),

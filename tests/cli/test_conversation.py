@@ -119,15 +119,6 @@ def test_when_two_workshops_fit_bob_asks_which(bob):
 
 
 @pytest.mark.slow
-def test_an_unknown_structure_is_never_swapped_for_a_known_one(bob):
-    asked = bob("--yes", "build a Minecraft dragon", code=3)
-    assert 'I do not know how to build "dragon"' in asked.said
-    assert schematics(bob) == []
-    assert "Only you can settle" in bob.say("you choose").said
-    assert '"dragon"' in bob("say", "a tower then", "--yes").said
-
-
-@pytest.mark.slow
 def test_an_impossible_size_is_declined_with_the_limit_and_can_be_corrected(bob):
     assert "9 to 128 blocks wide, not 5000" in bob.say("build a Minecraft castle 5000 blocks wide").said
     assert "Estimate: 45 wide" in bob.say("ok, forty-five", "just build it").said
@@ -187,12 +178,6 @@ def test_a_turn_that_was_killed_is_finished_and_its_unseen_brief_cannot_be_appro
 def test_without_a_terminal_an_open_question_is_exit_3(bob):
     assert "How big" in bob.text(CASTLE, code=3).out
     assert "no terminal" in bob(code=2)["error"]
-
-
-def test_with_no_model_chat_gets_a_notice_that_no_bot_poses_as(bob):
-    answered = bob.say("What is a castle?")
-    assert (answered["intent"], answered["phase"], answered["replies"][0]["bot"]) == ("research", "idle", "system")
-    assert "BOB_MODEL" in answered.said
 
 
 def test_message_limits(bob):

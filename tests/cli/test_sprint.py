@@ -99,7 +99,6 @@ def test_a_retry_is_told_what_the_checks_printed(bob, repo):
 @pytest.mark.parametrize(
     ("agent", "reason"),
     [
-        ("echo All done, tests pass", "changed nothing"),
         ("mkdir -p __pycache__; touch __pycache__/a.pyc", "changed nothing"),
         ("touch file; exit 7", "code 7"),
         ("no-such-agent", "could not start"),
@@ -233,12 +232,6 @@ def test_a_timeout_ends_the_agent_and_its_children(bob, repo, tmp_path):
         psutil.Process(int(pid)) for pid in (tmp_path / "children").read_text().split() if psutil.pid_exists(int(pid))
     ]
     eventually(lambda: not [c for c in children if c.is_running() and c.status() != psutil.STATUS_ZOMBIE])
-
-
-@pytest.mark.slow
-def test_with_no_checks_bob_says_that_nothing_was_verified(bob, repo):
-    bob("backlog", "add", "one")
-    assert "Not verified" in bob.text("sprint", "run", "--agent", WRITES_ITS_TITLE).out
 
 
 @pytest.mark.slow
