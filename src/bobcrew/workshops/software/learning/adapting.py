@@ -13,7 +13,7 @@ from bobcrew.workshops.software.config import Config
 from bobcrew.workshops.software.feedback import records
 from bobcrew.workshops.software.learning import codebases, hints, outcomes, rules
 from bobcrew.workshops.software.learning.advice import Advice as Advice
-from bobcrew.workshops.software.learning.advice import Codebase, Evidence, Said
+from bobcrew.workshops.software.learning.advice import Codebase, Evidence, Said, Setting
 from bobcrew.workshops.software.learning.phrases import Hint, Subject, Wish
 from bobcrew.workshops.software.plan import Site, Sprint
 from bobcrew.workshops.software.repository import Repository
@@ -48,7 +48,7 @@ def adapted(home: Home, sprint: Sprint, advice: Advice | None = None) -> Sprint:
     advice, site = advice or for_site(home, sprint.site, sprint.project), sprint.site
     if site.adapts:
         site = site.model_copy(update={"config": site.config.model_copy(update={"parallel": advice.parallel.value})})
-    bearing = (
+    bearing: tuple[Setting[int] | Setting[str], ...] = (
         *[advice.parallel] * site.adapts,
         *[advice.milestone_size] * (not sprint.from_backlog),
         *[advice.mode] * (advice.mode.value == "pair"),

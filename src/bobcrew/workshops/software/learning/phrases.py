@@ -149,7 +149,7 @@ def _in_sentence(sentence: str) -> list[Hint]:
         return []
     sentence = re.sub(rf"\b({_BIG}|old),", r"\1", sentence.rstrip("? "))
     parts = re.split(r"\s*([,:]|\s[-\u2013\u2014]\s|\b(?:and|but|so|because|as)\b)\s*", sentence)
-    hints, bare, other_words, denied = [], [], False, False
+    hints, bare, other_words, denied = list[Hint](), list[Hint](), False, False
     for joint, clause in zip(["", *parts[1::2]], parts[::2], strict=True):
         if not clause or (denied and joint == "and"):
             continue
