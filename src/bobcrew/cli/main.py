@@ -90,6 +90,7 @@ def _refuse_a_mistyped_command(words: tuple[str, ...]) -> None:
     # "doc", "pair" and "retro" are too like "do", "air", "repair" and "retry", with which a message may well start.
     # "why" and "answer" start messages themselves, as do the words that are like them.
     commands = [name for name in app if name not in ("adr", "doc", "pair", "retro", "why", "answer")]
+    commands = [name for name in commands if name != "skills" or first.startswith("s")]  # As "kill" is like it.
     near = difflib.get_close_matches(first, [*commands, "--help", "--version"], n=1, cutoff=0.75)
     if " " not in first and not first.startswith("/") and (near or first in _RESERVED):
         advice = f"Did you mean `bob {near[0]}`?" if near else "See `bob --help`."
