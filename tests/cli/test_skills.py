@@ -7,9 +7,10 @@ from sqlalchemy import select
 
 from bobcrew.bots import folders
 from bobcrew.bots.tools import files as file_tools
+from bobcrew.runtime import outbox
 from bobcrew.runtime.models.tools import ToolRefused
 from bobcrew.runtime.reasons import Reason
-from bobcrew.workshops.software.skills import bank, harvesting, reconciling
+from bobcrew.workshops.software.skills import bank, harvesting, proposals, reconciling
 from support.model_server import Call
 from support.skills import held, write
 from support.web import by_name, kit_for
@@ -166,6 +167,18 @@ def test_proposing_from_a_commit_can_be_repeated_and_never_fails(bob, home, repo
     banked.rename(tmp_path / "moved")
     banked.write_text("A file in the bank's place.")
     assert "could not be proposed" in harvesting.propose(home, repo.root, "HEAD~", "HEAD", by="Sprint 1")[0]
+
+
+@pytest.mark.slow
+def test_a_proposal_that_a_room_was_shown_reaches_no_bot(bob, model, home, banked):
+    write(banked, {"hidden.md": "THE-MARKER"})
+    shown = proposals.gap(bank.opened(home).read().skills["hidden"], "").shown
+    with home.store.write() as session:
+        for text in ("AN-ORDINARY-NOTICE", f"q1: {shown}"):
+            outbox.post(session, "general", outbox.Reply(bot=outbox.SYSTEM, text=text))
+    model.script("Hello.")
+    bob("say", "@coder how are you today?", "--room", "general")
+    assert ("AN-ORDINARY-NOTICE" in model.prompt(0), "THE-MARKER" in model.prompt(0)) == (True, False)
 
 
 def test_a_bots_file_tools_do_not_reach_the_bank(home, banked):

@@ -1,6 +1,7 @@
 """A room's conversation as a bot is shown it: a summary, then the lines since. Reading it is as quick in any room."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -25,6 +26,8 @@ LEAD_UP_LINE_BYTES = 1000
 _ENVELOPE_BYTES = 64
 """What a line's label and its message's JSON add."""
 _MAX_LABEL_CHARACTERS = 24
+_SKILL_DIFF = re.compile(r"^(?:---|\+\+\+) (?:bank|\.ai/skills)/", re.MULTILINE)
+"""A proposal that a room was shown quotes the bank of skills, which no bot or agent is to read."""
 
 
 class Summary(Table):
@@ -172,6 +175,7 @@ def _last(session: Session, scene: Scene, span: _Span) -> list[Line]:
 
 def _talk(lines: Sequence[Line]) -> list[Line]:
     """Without the orders to memory and their notices, which would bring back what has been forgotten."""
+    lines = [line for line in lines if not (line.bot == SYSTEM and _SKILL_DIFF.search(line.text))]
     answered = {line for line, following in pairwise(lines) if line.bot is None and following.bot == SYSTEM}
     return [
         line

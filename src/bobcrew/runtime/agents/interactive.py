@@ -8,6 +8,7 @@ from pathlib import Path
 
 from bobcrew.runtime import prompts
 from bobcrew.runtime.agents import dialogue, rules
+from bobcrew.runtime.agents.claude import bank_rule
 from bobcrew.runtime.agents.protocol import Assignment, Attempt, CodingAgent, Meter
 from bobcrew.runtime.processes import foreground
 from bobcrew.runtime.processes.terminal import Terminal
@@ -72,7 +73,7 @@ class Opening:
         if name == "claude":
             flags = [f"--append-system-prompt-file={self.file}", *writable, *["--continue"] * continuing]
             flags += [f"--allowedTools={rule}" for rule in given.permissions.allow]
-            flags += [f"--disallowedTools={rule}" for rule in given.permissions.deny]
+            flags += [f"--disallowedTools={rule}" for rule in (bank_rule(), *given.permissions.deny)]
             return [name, *flags, "--", message]
         if name == "codex":
             # Its shared daemon would run commands without this session's variables, and outlive it.
