@@ -86,6 +86,18 @@ def approve(
     return sprint.start(home, sequel.to(home, ended, held), detach=detach)
 
 
+def ask(tasks: Sequence[str], *, detach: bool) -> int:
+    """For `bob next`. Unlike `bob approve` it is no approval in itself, so it needs a terminal."""
+    if output.can_prompt():
+        return approve(tasks[0], detach=detach)
+    raise NeedsAnswer(
+        f"Waiting for your approval: {', '.join(tasks)}. Read each diff with `bob approve --show`, "
+        "then `bob approve TASK` or `bob approve TASK --reject`.",
+        approvals=tasks,
+        options=["approve", "reject"],
+    )
+
+
 @dataclass(frozen=True)
 class _Change:
     task: str | None

@@ -39,6 +39,7 @@ for _name, _target, _summary in (
     ("memory", "memory:app", "List, add and forget what the crew remembers."),
     ("reminders", "reminders:app", "List, add and cancel reminders and schedules."),
     ("route", "route:route", "Classify messages, and change nothing."),
+    ("next", "next:take_step", "Do what comes next in this folder."),
     ("init", "init:init", "Set Bob up in this git repository."),
     ("intent", "intent:app", "This repository's projects."),
     ("adr", "adr:app", "Add and list this repository's architecture decisions."),

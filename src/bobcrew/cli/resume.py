@@ -20,7 +20,7 @@ Force = Annotated[
     bool, Parameter(help="Go on although a worktree has uncommitted work, first saving it under refs/bob/saved/.")
 ]
 Unused = Annotated[bool, Parameter(show=False)]
-_CHOICES = {
+CHOICES = {
     "continue": "go on, repeating no finished task",
     "review": "only show how far it has come",
     "restart": "do the milestone again from its base",
@@ -35,11 +35,15 @@ def choose(*, force: Force = False, yes: Unused = False) -> int:
     job = unfinished(home)
     question = f"Sprint {job.id} ({job.title}) is {jobs.status_of(home, job.id)}."
     if not output.can_prompt():
-        listed = "\n".join(f"  bob resume {name}: {meaning}" for name, meaning in _CHOICES.items())
-        raise NeedsAnswer(f"{question} Choose one:\n{listed}", id=job.id, options=list(_CHOICES))
+        listed = "\n".join(f"  bob resume {name}: {meaning}" for name, meaning in CHOICES.items())
+        raise NeedsAnswer(f"{question} Choose one:\n{listed}", id=job.id, options=list(CHOICES))
     from prompt_toolkit.shortcuts import choice
 
-    chosen = choice(question, options=[(name, f"{name}: {meaning}") for name, meaning in _CHOICES.items()])
+    chosen = choice(question, options=[(name, f"{name}: {meaning}") for name, meaning in CHOICES.items()])
+    return take(chosen, force=force)
+
+
+def take(chosen: str, *, force: bool) -> int:
     return {"continue": go_on, "review": review, "restart": restart, "discard": discard}[chosen](force=force)
 
 

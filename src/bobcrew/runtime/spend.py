@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from dataclasses import asdict, dataclass
 from typing import NamedTuple
 
-from sqlalchemy import Select, func, select
+from sqlalchemy import ColumnElement, Select, func, select, true
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from bobcrew.runtime.store.database import Store
@@ -73,6 +73,15 @@ def record(store: Store, usage: Usage, *, purpose: str, job: str | None = None) 
 
 def totals(store: Store, *, job: str | None = None, by_bot: bool = False) -> list[Total]:
     """Spend by model or agent, or with a bot's id as each `source`: all of it, or one job's."""
+    with store.read() as session:
+        return _totals(session, SpendRow.job == job if job else true(), by_bot=by_bot)
+
+
+def of_jobs(session: Session, jobs: Select[str]) -> list[Total]:
+    return _totals(session, SpendRow.job.in_(jobs), by_bot=False)
+
+
+def _totals(session: Session, which: ColumnElement[bool], *, by_bot: bool) -> list[Total]:
     source = SpendRow.bot if by_bot else SpendRow.source
     query = select(
         source.label("source"),
@@ -82,11 +91,8 @@ def totals(store: Store, *, job: str | None = None, by_bot: bool = False) -> lis
         func.sum(SpendRow.output_tokens).label("output_tokens"),
         func.coalesce(func.sum(SpendRow.cost_usd), 0.0).label("cost_usd"),
     )
-    if job:
-        query = query.where(SpendRow.job == job)
-    with store.read() as session:
-        rows = session.execute(query.where(source.is_not(None)).group_by(source).order_by(source)).mappings()
-        return [Total(**row) for row in rows]
+    rows = session.execute(query.where(which, source.is_not(None)).group_by(source).order_by(source)).mappings()
+    return [Total(**row) for row in rows]
 
 
 class Amount(NamedTuple):

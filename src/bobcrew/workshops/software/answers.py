@@ -16,6 +16,8 @@ _MODULES: dict[str, str] = {
     # Stored questions name these topics, so none may ever be dropped.
     "direction": "discovery.direction",
     "finished": "founding.choosing",
+    "merge": "onward.merging",
+    "milestone": "onward.milestones",
     "onboard": "onboarding",
     "plan": "founding.approving",
     "repair": "repairing",
