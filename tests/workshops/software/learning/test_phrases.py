@@ -2,12 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bobcrew.workshops.software.learning.phrases import LONGEST_SENTENCE, read
+from bobcrew.workshops.software.learning.phrases import LONGEST_SENTENCE, WRAPPED_LINE, read
 
 HINTS = {
     "smaller milestones": ["smaller milestones"],
     "Please keep the milestones small.": ["smaller milestones"],
     "The last change was fine, but the sprints are way too long!": ["smaller milestones"],
+    "The milestones were too big, please make them smaller": ["smaller milestones"],
+    "keep it to 2 agents going forward": ["at most 2 agents at a time"],
     "I'd like bigger sprints next time": ["larger milestones"],
     "no more than four tasks per milestone": ["at most 4 tasks per milestone"],
     "milestones of 3 tasks": ["3 tasks per milestone"],
@@ -67,6 +69,11 @@ def test_an_ordinary_or_denying_sentence_is_no_hint():
 @pytest.mark.parametrize(("more", "found"), [(0, 1), (1, 0)])
 def test_a_very_long_sentence_is_passed_over(more, found):
     assert len(read(", fewer agents".rjust(LONGEST_SENTENCE + more, "x"))) == found
+
+
+@pytest.mark.parametrize(("length", "found"), [(WRAPPED_LINE - 1, 1), (WRAPPED_LINE, 0)])
+def test_the_rest_of_a_wrapped_sentence_is_no_hint(length, found):
+    assert len(read("The app shows its cards".rjust(length, "x") + "\r\none at a time.")) == found
 
 
 @given(st.lists(st.sampled_from([*" ".join(HINTS).split(), ",", ".", "\n", "?", "0", "\u0663", "\0"]), max_size=8))

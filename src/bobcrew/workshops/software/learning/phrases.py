@@ -12,6 +12,8 @@ from bobcrew.workshops.software.config import MAX_PARALLEL
 from bobcrew.workshops.software.plan import MAX_TASKS
 
 LONGEST_SENTENCE = 300
+WRAPPED_LINE = 60
+"""A line this long that is followed by a word was wrapped, and its sentence goes on."""
 
 
 class Subject(StrEnum):
@@ -66,14 +68,14 @@ _ASKING = (
     r"try|use|run|do|plan|have|make|keep|work(?: in| with| on)?|go with|stick (?:to|with)|give me) )*"
 )
 _AFTER = (
-    r"(?: (?:please|here|now|instead|only|from now on|next time|in (?:the )?future|for now|thanks|for me|"
+    r"(?: (?:please|here|now|instead|only|from now on|next time|in (?:the )?future|going forward|for now|on this one|thanks|for me|"
     r"(?:would be|is|are|works?) (?:better|best|enough|good|nice)|"
     r"(?:for|in|on) (?:this|the|my|every|all)(?: \w+)? (?:projects?|repo|repository|codebase|sprints?)))*"
 )
 _N = rf"(\d{{1,4}}|a single|{'|'.join(_NUMBERS)})"
 _NOT = r"(?:(?:i|we) )?(?:don'?t|do not|never)"
 _MOST = (
-    r"(?:at most|no more than|not more than|up to|max|(?:a )?maximum(?: of)?|limit(?: it)? to|"
+    r"(?:at most|no more than|not more than|up to|max|(?:a )?maximum(?: of)?|(?:limit|keep)(?: it)? to|"
     rf"{_NOT} (?:use|run|want|plan|put) more than)"
 )
 _ONCE = r"(?:at a time|at once|in parallel|side by side|at the same time)"
@@ -124,7 +126,8 @@ _FORMS: dict[tuple[Subject, Wish], str] = {
         rf"(?:{_NOT} (?:like|want|recommend|suggest)(?: to)?|{_ME}(?:rather not|prefer not to|hate|dislike)) {_PAIRING}"
     ),
     (Subject.CODEBASE, Wish.LARGE): (
-        rf"(?:{_THIS})?(?:old )?{_BIG}(?: (?:{_BIG}|old|messy))* {_CODE}|(?:the|this|our) {_CODE} is (?:very )?{_BIG}"
+        rf"(?:{_THIS})?(?:old )?{_BIG}(?: (?:{_BIG}|old|messy))* {_CODE}(?: with .+)?|"
+        rf"(?:the|this|our) {_CODE} is (?:very )?{_BIG}"
     ),
     (Subject.CODEBASE, Wish.SMALL): rf"{_THIS}{_LITTLE} {_CODE}|(?:the|this|our) {_CODE} is (?:very )?{_LITTLE}",
 }
@@ -138,6 +141,7 @@ def read(text: str) -> list[Hint]:
     """At most one for each subject: the last. A number past its limit is taken as the limit."""
     found: dict[Subject, Hint] = {}
     plain = unicodedata.normalize("NFKC", text).casefold().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    plain = re.sub(rf"(?<=[^\r\n]{{{WRAPPED_LINE}}})\r?\n *(?=[a-z])", " ", plain)
     for sentence in re.findall(r"[^.!?;\r\n]+\??", re.sub("[*_`\ufeff\u200b]", "", plain)):
         if len(sentence) <= LONGEST_SENTENCE:
             found |= {hint.subject: hint for hint in _in_sentence(" ".join(sentence.split()).strip("-+•#> "))}
@@ -147,7 +151,7 @@ def read(text: str) -> list[Hint]:
 def _in_sentence(sentence: str) -> list[Hint]:
     if re.match(_SUPPOSING, sentence) or (sentence.endswith("?") and not re.match(r"can|could|would", sentence)):
         return []
-    sentence = re.sub(rf"\b({_BIG}|old),", r"\1", sentence.rstrip("? "))
+    sentence = re.sub(rf"\b({_BIG}|old),(?= (?:{_BIG}|old|messy)\b)", r"\1", sentence.rstrip("? "))
     parts = re.split(r"\s*([,:]|\s[-\u2013\u2014]\s|\b(?:and|but|so|because|as)\b)\s*", sentence)
     hints, bare, other_words, denied = list[Hint](), list[Hint](), False, False
     for joint, clause in zip(["", *parts[1::2]], parts[::2], strict=True):
