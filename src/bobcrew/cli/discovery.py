@@ -6,6 +6,7 @@ from bobcrew.cli import jobs, output
 from bobcrew.cli.flags import Flags
 from bobcrew.cli.questions import how_to_answer, put_to_user, shown
 from bobcrew.runtime import questions
+from bobcrew.runtime.errors import NeedsAnswer
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs import records
 from bobcrew.workshops import registry
@@ -37,6 +38,10 @@ def discover(home: Home, here: Repository, flags: Flags) -> int:
         jobs.report(home, result)
     if flags.yes:
         output.result(f"{shown(question)}\n{how_to_answer(question)}", **fields)
-    else:
-        output.result(put_to_user(home, question, **fields)[1])  # type: ignore[arg-type]
+        return 0
+    try:
+        output.result(put_to_user(home, question)[1])
+    except NeedsAnswer as waiting:
+        waiting.fields = fields | waiting.fields
+        raise
     return 0

@@ -1,5 +1,6 @@
 """Discovery's one task: measure, consult, and commit the documents. Each slow or paid step is a note of the job."""
 
+import codecs
 import tempfile
 from contextlib import suppress
 from functools import partial
@@ -121,9 +122,14 @@ def _with_documents(root: Path, commit: str, facts: Facts, account: Account) -> 
         index("read-tree", commit)
         for path, text in texts.items():
             draft = Path(scratch, "draft")
-            draft.write_bytes(
-                text.replace("\n", "\r\n" if b"\r" in before.get(path, b"") else "\n").encode(errors="replace")
-            )
+            draft.write_bytes(_saved_like(before.get(path, b""), text))
             blob = git(root, "hash-object", "-w", "--no-filters", str(draft))
             index("update-index", "--add", "--cacheinfo", "100644", blob, path)
         return index("write-tree")
+
+
+def _saved_like(earlier: bytes, text: str) -> bytes:
+    """With the byte-order mark and the line endings that the file had, so that its lines show no change."""
+    marks = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be", b"": "utf-8"}
+    mark = next(mark for mark in marks if earlier.startswith(mark))
+    return mark + text.replace("\n", "\r\n" if b"\r" in earlier else "\n").encode(marks[mark], errors="replace")
