@@ -44,6 +44,7 @@ ORDINARY = [
     "I never said I prefer pairing",
     "The app shows the cards one at a time",
     "Copy the files, one at a time",
+    "A focus app: one task at a time",
     "Bluetooth pairing is broken",
     "I want pairing codes to expire",
     "The call centre has at most 2 agents on duty",

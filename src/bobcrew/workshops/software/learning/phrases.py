@@ -68,7 +68,8 @@ _ASKING = (
     r"try|use|run|do|plan|have|make|keep|work(?: in| with| on)?|go with|stick (?:to|with)|give me) )*"
 )
 _AFTER = (
-    r"(?: (?:please|here|now|instead|only|from now on|next time|in (?:the )?future|going forward|for now|on this one|thanks|for me|"
+    r"(?: (?:please|here|now|instead|only|from now on|next time|in (?:the )?future|going forward|for now|on this one|"
+    r"thanks|for me|"
     r"(?:would be|is|are|works?) (?:better|best|enough|good|nice)|"
     r"(?:for|in|on) (?:this|the|my|every|all)(?: \w+)? (?:projects?|repo|repository|codebase|sprints?)))*"
 )
@@ -131,7 +132,7 @@ _FORMS: dict[tuple[Subject, Wish], str] = {
     ),
     (Subject.CODEBASE, Wish.SMALL): rf"{_THIS}{_LITTLE} {_CODE}|(?:the|this|our) {_CODE} is (?:very )?{_LITTLE}",
 }
-_BARE = rf"{_ASKING}(?:only )?{_N} at a time{_AFTER}"
+_BARE = rf"{_ASKING}(?:only )?{_N} (?:tasks? )?at a time{_AFTER}"
 """Beside other words, as in "copy the files, one at a time", it is about something else."""
 _SUPPOSING = r"(?:if|when|whenever|unless|whether|why|what|how|should|is|are|does|did)\b|.*\b(?:said|says)\b"
 _DENYING = r"\b(?:no|not|never|stop|avoid|without|nor)\b|n't\b|\bdont\b"
@@ -157,11 +158,11 @@ def _in_sentence(sentence: str) -> list[Hint]:
     for joint, clause in zip(["", *parts[1::2]], parts[::2], strict=True):
         if not clause or (denied and joint == "and"):
             continue
-        hint, denied = _in_clause(clause), False
-        if hint:
+        denied = False
+        if found := re.fullmatch(_BARE, clause):
+            (hints if "please" in clause else bare).extend(filter(None, [_hint(Subject.PARALLEL, Wish.EXACTLY, found)]))
+        elif hint := _in_clause(clause):
             hints.append(hint)
-        elif found := re.fullmatch(_BARE, clause):
-            bare += filter(None, [_hint(Subject.PARALLEL, Wish.EXACTLY, found)])
         elif not re.fullmatch(f"{_ASKING}|thanks ", f"{clause} "):
             other_words, denied = other_words or "conflict" not in clause, bool(re.search(_DENYING, clause))
     return hints if other_words else [*hints, *bare]
