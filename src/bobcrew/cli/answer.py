@@ -6,7 +6,8 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from bobcrew.cli import output
-from bobcrew.runtime import asking, reasons
+from bobcrew.crew import pointing
+from bobcrew.runtime import reasons
 from bobcrew.runtime.errors import BadInput, NeedsAnswer
 from bobcrew.runtime.home import Home, open_home
 from bobcrew.workshops import answering, waiting
@@ -37,7 +38,8 @@ def answer(
     reply = " ".join(words)
     near = [wait for wait in waiting.answerable(home) if place is None or wait.place in (None, str(place))]
     near = [wait for wait in near if wait.place] or near if place else near
-    offering = [wait for wait in near if asking.named([option.name for option in wait.options], reply)]
+    named = [(wait, option) for wait in near if (option := pointing.option_named(wait, reply))]
+    offering = named or pointing.offering(near, reply)
     # Unquoted, several words that name no option are a message, such as "answer my email".
     if not offering and (len(words) > 1 or (" " in reply.strip() and not any(wait.open_ended for wait in near))):
         from bobcrew.cli import conversation
@@ -45,13 +47,13 @@ def answer(
         for wait in (wait for wait in near if wait.open_ended):
             output.note(f"This is taken as a message. If it was for {wait.id}: {wait.how}")
         return conversation.converse(f"answer {reply}", room=room, yes=yes)
-    meant = offering or near
+    meant = [wait for wait, _ in offering] or near
     if not meant:
         raise BadInput("No question waits here. `bob answer` lists those elsewhere. To send a message, use `bob say`.")
     if len(meant) > 1:
         listed = "\n\n".join(f"{wait.shown}\n{wait.how}" for wait in meant)
         raise NeedsAnswer(f"Several questions wait. Name one.\n\n{listed}", options=[w.id for w in meant]).as_logged()
-    return _give(home, meant[0].id, reply)
+    return _give(home, meant[0].id, offering[0][1] if offering else reply)
 
 
 def _give(home: Home, name: str, reply: str) -> int:

@@ -5,7 +5,7 @@ import uuid
 from bobcrew.cli import jobs, output
 from bobcrew.cli.flags import Flags
 from bobcrew.cli.questions import how_to_answer, put_to_user, shown
-from bobcrew.runtime import questions
+from bobcrew.runtime import questions, teaching
 from bobcrew.runtime.errors import NeedsAnswer
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs import records
@@ -21,6 +21,7 @@ def discover(home: Home, here: Repository, flags: Flags) -> int:
         records.refuse_if_taken(session, here.key)
     given = {"budget": flags.budget, "push": False if flags.local else None}
     overrides = {name: value for name, value in given.items() if value is not None}
+    teaching.explain(home, "discovery.analysis")
     sprint = starting.plan(home, here.root, agent=flags.agent, project=flags.project, overrides=overrides)
     plan = as_plan(sprint.model_copy(update={"later": flags.detach}))
     with home.store.write() as session:

@@ -13,7 +13,7 @@ from bobcrew.runtime.errors import BadInput, BobError, Busy, NeedsAnswer
 from bobcrew.runtime.home import Home, open_home
 from bobcrew.runtime.jobs import attendance, hosts, records, workers
 from bobcrew.runtime.jobs.records import Job, Result, Status
-from bobcrew.workshops import registry
+from bobcrew.workshops import answering, registry
 
 LISTED = 50
 CANCEL_WAIT_SECONDS = 10.0
@@ -88,8 +88,15 @@ def worker() -> None:
     from bobcrew.runtime.jobs import engine
 
     home = open_home()
+
+    def tend() -> None:
+        # A failure is stored with its question.
+        with suppress(Exception):
+            answering.finish_all(home)
+        registry.tend(home)
+
     with suppress(KeyboardInterrupt):
-        engine.work(home, registry.advance, lambda: registry.tend(home), tick=lambda: turns.attend(home))
+        engine.work(home, registry.advance, tend, tick=lambda: turns.attend(home))
     output.result("The worker has stopped.", stopped=True)
 
 

@@ -10,7 +10,7 @@ from bobcrew.cli import approve, discovery, founding, init, jobs, output, pair, 
 from bobcrew.cli.flags import DEFAULTS, Flags
 from bobcrew.cli.questions import put_to_user
 from bobcrew.crew.rooms import MAX_MESSAGE_CHARACTERS
-from bobcrew.runtime import leases, questions, reasons
+from bobcrew.runtime import leases, questions, reasons, teaching
 from bobcrew.runtime.errors import BadInput, BobError, Busy
 from bobcrew.runtime.home import Home, open_home
 from bobcrew.runtime.jobs.records import Job
@@ -45,12 +45,13 @@ def take_step(*words: str, flags: Flags = DEFAULTS, state: str | None = None, fo
     if len(said) > MAX_MESSAGE_CHARACTERS:
         raise BadInput(f"Say it in at most {MAX_MESSAGE_CHARACTERS:,} characters, or write an intent document.")
     here = repository.around(Path.cwd())
+    teaching.explain(home := open_home(), "next.detect")
     if here is None:
+        teaching.explain(home, f"next.{Step.INIT}")
         with _reported(Step.INIT, states.NO_CONFIG):
             code = init.onboard(flags)
-            _keep(open_home(), repository.here(), said, flags)
+            _keep(home, repository.here(), said, flags)
             return code
-    home = open_home()
     with _lock(home, here):
         line = surveying.live_jobs(home, here)
         _clean_up_around(home, here, line, flags)
@@ -59,6 +60,8 @@ def take_step(*words: str, flags: Flags = DEFAULTS, state: str | None = None, fo
         chosen = route(replace(now, state=state, discovered=False, built=False) if state else now)
         if chosen.step is not Step.WAIT:
             reasons.log(home, reasons.Kind.ACTED, f"The next step is: {chosen.step}", chosen.reason, place=here.root)
+        if chosen.step in teaching.lessons()["next"]:
+            teaching.explain(home, f"next.{chosen.step}")
         with _reported(chosen.step, found.situation.state):
             return _Taking(home, here, found, flags, said, force, state or now.state).take(chosen.step, chosen.reason)
 

@@ -4,7 +4,7 @@ import sys
 
 from bobcrew.cli import jobs, output, sprint
 from bobcrew.crew.rooms import MAX_MESSAGE_CHARACTERS
-from bobcrew.runtime import reasons
+from bobcrew.runtime import reasons, teaching
 from bobcrew.runtime.agents.lookup import agent_named
 from bobcrew.runtime.asking import Option, Step, weigh
 from bobcrew.runtime.errors import BadInput, NeedsAnswer, Refused
@@ -66,6 +66,7 @@ def pair(
     given = {name: value for name, value in overrides.items() if value is not None}
     site = planning.site_of(home, here.root, agent=agent, overrides=given)
     chosen = chosen or _choose(home, here, number, project)
+    teaching.explain(home, "pairing.session")
     return sprint.start(home, choosing.sprint_for(home, site, chosen, project), detach=False)
 
 

@@ -57,7 +57,9 @@ def run(goal: str | None = None, /, *, flags: Flags = DEFAULTS, queue: bool = Fa
         name, _ = planning.project_of(home, site, flags.project)
         sprint = Sprint(site=site, goal="The backlog's next milestone", tasks=(), from_backlog=True, project=name)
     else:
-        sprint = holding.without_held(home, planning.from_backlog(home, site, flags.project))
+        sprint = holding.without_held(
+            home, planning.from_backlog(home, site, flags.project), any_project=not flags.project
+        )
     return start(home, sprint.model_copy(update={"later": queue or flags.detach}), detach=flags.detach, queue=queue)
 
 

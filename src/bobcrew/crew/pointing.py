@@ -28,9 +28,10 @@ _ADDRESSED = re.compile(
 )
 _FILLER = re.compile(
     r"^(?:(?:ok|okay|please|lets|go with|i choose|i pick|ill take|i want to|id like to|answer|option) )+|"
-    r"(?: (?:please|thanks|first|then|it))+$|\b(?:a|an|the)\b"
+    r"(?: (?:please|thanks|first|then|it))+$|\b(?:a|an|the|some|new|off|down)\b"
 )
-_NEGATION = re.compile(r"\b(?:no|not|never|dont|without|or|nor)\b")
+_SENTENCES, _CLAUSES = re.compile(r"(?<=[.?!])\s+|\n"), re.compile(r"[,:;]|\bor\b")
+_NEGATION = re.compile(r"\b(?:no|not|never|dont|without)\b")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,14 +68,8 @@ def offering(waits: Sequence[Wait], text: str) -> list[tuple[Wait, str]]:
     found = []
     for wait in waits:
         named = [option for option in wait.options if words_of(option.name) in (words, plain)]
-        if not named and len(plain.split()) <= MAX_PHRASE_WORDS and not _NEGATION.search(plain):
-            named = [
-                option
-                for option in wait.options
-                if _holds(plain, words_of(option.name))
-                and not is_a_verdict(option.name)
-                and any(_holds(_plain(words_of(source)), plain) for source in (wait.text, option.trade_off))
-            ]
+        if not named and len(plain.split()) <= MAX_PHRASE_WORDS and _quotes(wait.text, plain):
+            named = [o for o in wait.options if f" {words_of(o.name)} " in f" {plain} " and not is_a_verdict(o.name)]
         found += [(wait, named[0].name)] * (len(named) == 1)
     return found
 
@@ -93,5 +88,8 @@ def _plain(words: str) -> str:
     return " ".join(_FILLER.sub(" ", words).split())
 
 
-def _holds(words: str, part: str) -> bool:
-    return f" {part} " in f" {words} "
+def _quotes(question: str, plain: str) -> bool:
+    """Whether the words all come from one of the alternatives that the question spells out."""
+    asked = [sentence for sentence in _SENTENCES.split(question) if sentence.endswith("?")]
+    clauses = (words_of(clause).split() for sentence in asked for clause in _CLAUSES.split(sentence))
+    return not _NEGATION.search(plain) and any(set(plain.split()) <= set(clause) for clause in clauses)

@@ -10,7 +10,7 @@ from bobcrew.runtime.questions import Question
 from bobcrew.workshops.software import backlog, estimates, projects
 from bobcrew.workshops.software.backlog import Task
 from bobcrew.workshops.software.learning import adapting
-from bobcrew.workshops.software.sprint import history
+from bobcrew.workshops.software.sprint import approvals, history, holding
 
 TOPIC, SPRINT, PAIR = "milestone", "sprint", "pair"
 
@@ -19,7 +19,8 @@ def weigh(home: Home, root: Path, number: int, project: str | None, *, can_pair:
     """The question to put, or its answer if it has one already. None if the sprint simply starts."""
     with home.store.read() as session:
         project = projects.select(session, number, project, root).name
-        tasks = backlog.first_milestone(session, number, project)
+        held = [one.task for one in approvals.waiting(session, number) if one.status == approvals.WAITING]
+        tasks = holding.next_free(session, number, project, held) or backlog.first_milestone(session, number, project)
         # An answer holds for these tasks, until another sprint has run.
         ids, last = " ".join(task.id for task in tasks), "".join(job.id for job in history.latest(session, number, 1))
         earlier = questions.answered(session, root, TOPIC)

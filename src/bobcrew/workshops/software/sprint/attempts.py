@@ -49,7 +49,7 @@ class Line:
 
     def begin(self) -> Verdict:
         """Make the worktree. Returns the verdict of the set-up command."""
-        self.team.context.explain("sprint.worktree")
+        self.team.context.explain("discovery.branch" if self.team.sprint.discovery else "sprint.worktree")
         self._start = self.team.context.once(f"{self.name} worktree", Start, self._create)
         return self._start.verdict
 

@@ -81,7 +81,7 @@ def submit(team: Team, task: PlannedTask, worktree: Worktree, start: Start, tree
     if team.sprint.discovery:
         # No agent could mend it, so only the last checks judge it, and those leave it on a local branch.
         return Judgement(verdict=Verdict(), commit=commit, files=files)
-    team.context.explain("sprint.gates")
+    team.context.explain("pairing.gates" if team.sprint.pairing else "sprint.gates")
     if team.site.config.checks:
         team.context.progress(f"{task.id}: running the checks.")
     return _gate(team, task, worktree.base, commit).model_copy(update={"files": files})

@@ -88,9 +88,10 @@ def begin(planned: Sprint, context: Context) -> None:
             why = why[:1].upper() + why[1:]
             reasons.record(session, reasons.Kind.ACTED, what, why, place=site.root, job=context.job.id)
             session.add(Progress(job=context.job.id, text=line))
-        why = "They come next in the backlog." if sprint.from_backlog else "They are the plan for what you asked."
-        what = f"Took {', '.join(task.id for task in tasks)} into the sprint: {sprint.goal}"
-        context.reason(session, reasons.Kind.ACTED, what, why)
+        if not (sprint.pairing or sprint.discovery):
+            why = "They come next in the backlog." if sprint.from_backlog else "They are the plan for what you asked."
+            what = f"Took {', '.join(task.id for task in tasks)} into the sprint: {sprint.goal}"
+            context.reason(session, reasons.Kind.ACTED, what, why)
 
 
 def check_base(team: Team) -> None:

@@ -68,7 +68,8 @@ class TaskRun:
 
     def _try_landing(self, line: Line, commit: str, *, anew: bool = False) -> Judgement:
         team = self.team
-        team.context.explain("sprint.landing")
+        if not team.sprint.discovery:
+            team.context.explain("sprint.landing")
         with team.landing:
             judged = line.move(commit) if anew else line.judged
             assert judged is not None

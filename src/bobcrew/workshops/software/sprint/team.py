@@ -77,7 +77,7 @@ class Team:
             if also:
                 also(session)
             key = f"the end of {self._standing(session).name_of(task)}"
-            self.context.reason(session, *_account(task, outcome, checked=bool(self.site.config.commands)), key=key)
+            self.context.reason(session, *_account(task, outcome, self.sprint), key=key)
 
         standing = self.change(lambda standing: standing.ended(task, outcome), with_its_reason)
         told = f"{task.id}: {outcome.status}. {outcome.reason or ''}".strip()
@@ -89,10 +89,11 @@ class Team:
         return standing
 
 
-def _account(task: PlannedTask, outcome: Outcome, *, checked: bool) -> tuple[reasons.Kind, str, str]:
+def _account(task: PlannedTask, outcome: Outcome, sprint: Sprint) -> tuple[reasons.Kind, str, str]:
     if outcome.commit:
-        why = "It passed the gates" + ", which had no checks to run" * (not checked)
+        why = "It passed the gates" + ", which had no checks to run" * (not sprint.site.config.commands)
         why += ", with what you approved." if outcome.approved else "."
+        why = "Discovery's documents are left to the last checks." if sprint.discovery else why
         return reasons.Kind.ACTED, f"{task.id}: Landed {task.title}, as {outcome.commit[:8]}.", why
     if outcome.held:
         return reasons.Kind.ASKED, f"{task.id}: Whether to allow the change for {task.title}.", str(outcome.reason)
