@@ -70,7 +70,7 @@ def offering(waits: Sequence[Wait], text: str) -> list[tuple[Wait, str]]:
         named = [option for option in wait.options if words_of(option.name) in (words, plain)]
         if not named and len(plain.split()) <= MAX_PHRASE_WORDS and _quotes(wait.text, plain):
             named = [o for o in wait.options if f" {words_of(o.name)} " in f" {plain} " and not is_a_verdict(o.name)]
-        found += [(wait, named[0].name)] * (len(named) == 1)
+        found += [(wait, named[0].name)] if len(named) == 1 else []
     return found
 
 
