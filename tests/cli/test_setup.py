@@ -114,7 +114,7 @@ def test_doctor_names_a_misspelt_variable(bob, monkeypatch):
 
 @pytest.mark.parametrize(
     ("arguments", "advice"),
-    [("jbos list", "`bob jobs`"), ("help", "`bob --help`"), ("retro", "bob say"), ("mc build a big house", "quotes")],
+    [("jbos list", "`bob jobs`"), ("help", "`bob --help`"), ("nxet", "`bob next`"), ("mc build a big house", "quotes")],
 )
 def test_a_mistyped_command_is_not_taken_for_a_message(bob, arguments, advice):
     assert advice in bob(*arguments.split(), code=2)["error"]

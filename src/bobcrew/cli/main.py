@@ -17,8 +17,8 @@ from bobcrew.runtime import teaching
 from bobcrew.runtime.errors import BadInput, BobError, Refused
 
 INTERRUPTED = 130
-_RESERVED = ("next",)
-"""Words that read as commands, and so are never taken for the start of a message."""
+_LIKE_ORDINARY_WORDS = ("adr", "answer", "doc", "feedback", "hints", "next", "pair", "retro", "skills", "why")
+"""A word that is like one of these commands, as "do", "text", "repair" and "kill" are, may well start a message."""
 
 app = App(
     name="bob",
@@ -88,14 +88,17 @@ def converse(*message: str, room: str | None = None, yes: Annotated[bool, Parame
 def _refuse_a_mistyped_command(words: tuple[str, ...]) -> None:
     """Taken as a message, `bob jbos list` would change the room's request."""
     first = words[0].lower() if words else ""
-    # "doc", "pair" and "retro" are too like "do", "air", "repair" and "retry", with which a message may well start.
-    # "why" and "answer" start messages themselves, as do the words that are like them.
-    commands = [name for name in app if name not in ("adr", "doc", "pair", "retro", "why", "answer")]
-    commands = [name for name in commands if name != "skills" or first.startswith("s")]  # As "kill" is like it.
+    # For those, only the same letters in another order are a slip, or a missing plural.
+    alike = [
+        name
+        for name in _LIKE_ORDINARY_WORDS
+        if first != name and (sorted(first) == sorted(name) or f"{first}s" == name)
+    ]
+    commands = [name for name in app if name not in _LIKE_ORDINARY_WORDS or (name in alike and len(name) > 3)]
     near = difflib.get_close_matches(first, [*commands, "--help", "--version"], n=1, cutoff=0.75)
-    if " " not in first and not first.startswith("/") and (near or first in _RESERVED):
-        advice = f"Did you mean `bob {near[0]}`?" if near else "See `bob --help`."
-        raise BadInput(f"There is no command '{first}'. {advice} To send it as a message, use `bob say`.")
+    if near and " " not in first and not first.startswith("/"):
+        advice = f"Did you mean `bob {near[0]}`? To send it as a message, use `bob say`."
+        raise BadInput(f"There is no command '{first}'. {advice}")
 
 
 def main() -> None:

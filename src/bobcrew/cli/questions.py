@@ -14,7 +14,7 @@ def put_to_user(
     """The answer, and what came of it. Without a terminal the question goes on waiting, and `fields` join the error."""
     if reply:
         why = IN_THE_TERMINAL
-    elif question.answer:
+    elif question.answer and question.is_pending:
         reply, why = question.answer, "You chose it earlier."
     elif yes and question.default:
         reply, why = question.default, "--yes takes the default."
