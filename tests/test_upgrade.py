@@ -7,15 +7,25 @@ from pathlib import Path
 
 import pytest
 
+from support import writing
 from support.bob import Bob, read_independently
 from support.crew import has_ended, statuses
 
 pytestmark = [pytest.mark.slow, pytest.mark.new_home]
 
-RELEASES = ["22de4a5e41d6f69b5581be487c8a9ee787f7372b", "3729eeac0ab97194fc78a2089584deb773cdff85"]
+RELEASES = [
+    "22de4a5e41d6f69b5581be487c8a9ee787f7372b",
+    "3729eeac0ab97194fc78a2089584deb773cdff85",
+    "8b39c90b2bc1915f34df41c94732ff5e89ad8adc",
+]
 
 
-@pytest.fixture(params=RELEASES, ids=lambda commit: commit[:7])
+def since(first):
+    """The releases from that one on. CI tries the newest."""
+    return [pytest.param(c, id=c[:7], marks=[pytest.mark.long] * (c != RELEASES[-1])) for c in RELEASES[first:]]
+
+
+@pytest.fixture(params=since(0))
 def release(request, bob, repo, tmp_path):
     archive = [
         "git",
@@ -39,6 +49,7 @@ def release(request, bob, repo, tmp_path):
     released.end_started()
 
 
+@pytest.mark.parametrize("release", [RELEASES[0], *since(1)], indirect=True, ids=lambda commit: commit[:7])
 def test_a_sprint_in_mid_flight_finishes_as_its_brief_promised(bob, repo, crew, release, tmp_path):
     crew.configure(checks=["test ! -f draft"])
     if first := release.commit == RELEASES[0]:
@@ -73,6 +84,7 @@ def test_a_brief_that_waits_is_approved_and_a_finished_sprint_is_still_shown(bob
     assert bob("jobs", "show", finished["id"])["tasks"] == finished["tasks"]
     assert finished["branch"] in bob("status")["unmerged"]
     assert bob("cost")["sources"][0]["calls"] > 2
+    assert [project["sprints"] for project in bob("status", "--all")["projects"]] == [2]
 
 
 def test_minecraft_briefs_that_wait_are_built_as_pictured_or_changed(bob, release):
@@ -83,7 +95,7 @@ def test_minecraft_briefs_that_wait_are_built_as_pictured_or_changed(bob, releas
     assert "in brick, with 1 floor" in bob("say", "make it brick", "--room", "changed").said
 
 
-@pytest.mark.parametrize("release", RELEASES[1:], indirect=True, ids=lambda commit: commit[:7])
+@pytest.mark.parametrize("release", since(1), indirect=True)
 def test_a_placement_in_mid_flight_is_finished_from_its_room_and_undone(bob, release, rcon):
     server = f'[minecraft.servers.survival]\nrcon = "{rcon.address}"\npassword = "{rcon.password}"\n'
     bob.home.mkdir()
@@ -93,7 +105,17 @@ def test_a_placement_in_mid_flight_is_finished_from_its_room_and_undone(bob, rel
     assert running.wait() < 0
     rcon.game.before = None
     built = bob.say("continue")
-    assert (built["room"], built["phase"]) == ("general", "review")
+    assert (built["room"] == "general", built["phase"]) == (release.commit == RELEASES[1], "review")
     assert len(rcon.game.blocks()) == len(read_independently(built.file(".schem")))
     bob.say("thanks", "undo that", "yes")
     assert rcon.game.blocks() == {}
+
+
+@pytest.mark.parametrize("release", since(2), indirect=True)
+def test_a_document_in_mid_flight_is_finished_without_paying_for_its_draft_again(bob, release, model):
+    plan, text, verdict = writing.email()
+    model.script(plan, writing.notes(), text, lambda _: running.kill() or "", verdict)
+    running = release.start("doc", "Write to my landlord", "--yes")
+    assert running.wait() < 0
+    resumed = bob("jobs", "resume", bob("jobs")["jobs"][0]["id"])
+    assert "The kitchen tap drips" in resumed.file(".md").read_text()
