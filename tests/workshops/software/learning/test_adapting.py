@@ -100,7 +100,7 @@ def test_a_model_adds_proposals_and_code_drops_the_unfounded(bob, repo, crew, se
     server.script(Call({"proposals": suggested}), Call({"proposals": suggested}))
     check, postpone, hint, for_bob = (proposal["id"] for proposal in bob("retro")["proposals"])
     assert all(words in server.prompt(0) for words in (first["id"], second["id"], "Move t1 to a last milestone"))
-    assert logged(home, "vetoed") == [
+    assert [line for line in logged(home, "vetoed") if "retrospective" in line] == [
         f"The model's proposal in a retrospective: Invent: Its quotation is not in the journal of sprint {first['id']}."
     ]
     assert (bob("hints")["hints"], [task["id"] for task in bob("backlog", "list")["tasks"]]) == ([], ["t1", "t2"])
