@@ -1,6 +1,7 @@
 import shutil
 
 import pytest
+from sqlalchemy import select
 
 from bobcrew.runtime import leases, spend
 from bobcrew.workshops.software import state, upkeep
@@ -49,7 +50,8 @@ def test_a_milestone_is_run_merged_on_request_and_never_repeated(bob, documented
     assert bob("next", "merge")["next"] == "sprint"
     assert {"a", "mine"} <= documented.files("main")
 
-    spend.record(home.store, spend.Usage(source="agent", cost_usd=5.01), purpose="task", job=ran["id"])
+    with home.store.write() as session:
+        session.scalars(select(spend.SpendRow).filter_by(job=ran["id"])).one().cost_usd = 5.01
     costly = bob("next", code=3)
     assert "$5.01" in costly["error"]
     assert crew.calls == ["a"]
