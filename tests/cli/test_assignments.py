@@ -13,7 +13,7 @@ def test_a_tasks_agent_is_checked_shown_and_dropped(bob, repo):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("given", [False, True])
+@pytest.mark.parametrize("given", [False, pytest.param(True, marks=pytest.mark.long)])
 def test_a_tasks_agent_outranks_the_configured_one_but_not_the_flag(bob, repo, crew, given):
     crew.task("a", "touch sprints", "--agent", "command:touch own")
 

@@ -150,7 +150,9 @@ def test_a_plan_from_scratch_is_not_applied_to_code_that_came_since(bob, repo, c
     model.script(Call(NOTES))
     (repo.root / "package.json").write_text("{}")
     assert bob("next", "a notebook", code=3)["files"] == ["package.json"]
-    (repo.root / "package.json").unlink()
+    repo.git("add", "package.json")
+    assert bob("next", code=3)["files"] == ["package.json"]
+    repo.git("rm", "--force", "package.json")
     question = bob("next", code=3)["question"]
     settle_in(repo)
 
@@ -159,6 +161,7 @@ def test_a_plan_from_scratch_is_not_applied_to_code_that_came_since(bob, repo, c
 
 
 @pytest.mark.slow
+@pytest.mark.long
 def test_in_a_terminal_the_wish_and_its_follow_ups_are_asked_for(bob, repo, crew, model):
     asked = [{"question": "Which language?", "default": "Shell"}, {"question": "Stored where?", "default": "A file"}]
     model.script(Call({"questions": asked}), Call(NOTES))

@@ -23,9 +23,11 @@ def has_code(root: Path, commit: str | None) -> bool:
 def untracked(site: Site) -> tuple[str, ...]:
     """The checkout's documents and settings that no commit has. Git merges no branch that adds one of them."""
     unseen = ("--exclude-standard", "--exclude=.venv/", "--exclude=node_modules/", "--exclude=__pycache__/")
-    with closing(git.listed(site.root, "--others", *unseen)) as paths:
+    committed = _files(site.root, site.base)
+    staged = ["--cached"] * (not any(map(state.is_code, committed)))
+    with closing(git.listed(site.root, "--others", *staged, *unseen)) as paths:
         loose = {path for path in islice(paths, SCANNED_FILES) if not state.is_code(path) and path.isprintable()}
-    loose.difference_update(_files(site.root, site.base))
+    loose.difference_update(committed)
     return tuple(sorted(loose, key=lambda path: (path.count("/"), path))[:MAX_UNTRACKED])
 
 

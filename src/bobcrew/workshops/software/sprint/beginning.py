@@ -17,7 +17,7 @@ from bobcrew.workshops.software.sprint.team import Team
 from bobcrew.workshops.software.sprint.worktree import Worktree
 
 _DETECTED = "checks detected"
-_NO_RUNNER = re.compile(r"No module named '?pytest|\b(?:npm|go|cargo|make|python3?): (?:command )?not found")
+_NO_RUNNER = re.compile(r"No module named '?pytest|\b(?:npm|pnpm|yarn|go|cargo|make|python3?): (?:command )?not found")
 
 
 def judge(team: Team, parent: str, commit: str) -> tuple[Verdict, Config | None]:
