@@ -33,6 +33,7 @@ def test_only_a_typed_yes_sends_the_mail(bob, model, calls):
     assert "body: Hello." in bob.say("yes but say hello instead").said
     assert json.dumps(changed) in bob.say("yes").said
     assert calls() == ["deliver"]
+    assert [row["kind"] for row in bob("why")["decisions"]] == ["asked", "asked", "answered"]
 
 
 @pytest.mark.slow

@@ -5,12 +5,13 @@ import logging
 import pytest
 
 from bobcrew.crew import rooms
-from bobcrew.runtime import questions, reasons, teaching
+from bobcrew.runtime import decisions, questions, reasons, teaching
 from bobcrew.runtime.asking import Option
 from bobcrew.runtime.inbox import OWNER, Message
 from support import tools
 from support.bob import Repository
 from support.crew import statuses
+from support.model_server import Call
 
 ADR = "docs/decisions/0001-old.md"
 
@@ -139,7 +140,7 @@ def test_an_open_flow_keeps_its_answers_and_its_yes(bob, ask):
     assert bob.say("yes")["phase"] == "review"
     assert waiting(bob) == [name]
     briefs = [(kind, why) for kind, what, why in log(bob) if "the brief" in what.lower()]
-    assert (briefs[0][0], briefs[-1]) == ("asked", ("answered", "You answered in the room general."))
+    assert (briefs[0][0], briefs[-1][0], "in the room project-" in briefs[-1][1]) == ("asked", "answered", True)
 
 
 def test_a_player_in_the_game_answers_nothing_and_switches_nothing(bob, home, ask):
@@ -148,6 +149,27 @@ def test_a_player_in_the_game_answers_nothing_and_switches_nothing(bob, home, as
         rooms.receive(home.store, "game", text, sender="Alex", role=OWNER, folder=None, yes=False)
     bob("say", "hi", "--room", "game")
     assert (waiting(bob), (home.path / "config.toml").exists()) == ([name], False)
+
+
+@pytest.mark.slow
+def test_a_refused_address_is_logged_without_its_query(bob, model):
+    address = f"{model.url}/private"
+    model.script(Call({"url": f"{address}?q=my-words"}, "read_page"), "I cannot read it.")
+    bob.say(f"@researcher read {address}?q=my-words")
+    [(_, what, why)] = log(bob, "--kind", "vetoed")
+    assert (what.endswith(address), "That address is private" in why) == (True, True)
+
+
+@pytest.mark.slow
+def test_an_answer_to_a_job_that_a_kill_cut_short_can_be_repeated(bob, home, crew):
+    crew.configure(checks=["false"])
+    crew.task("one")
+    job = bob("sprint", "run", code=3)["id"]
+    with home.store.write() as session:
+        decisions.open_for(session, job).settle("stop")
+    bob("answer", job, "ignore", code=2)
+    assert statuses(bob("answer", job, "stop", code=1)) == ["blocked"]
+    assert len(log(bob, job, "--kind", "answered")) == 1
 
 
 @pytest.mark.parametrize(("options", "kind"), [("2", "asked"), ("3", "acted")])

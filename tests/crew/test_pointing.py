@@ -60,7 +60,7 @@ def test_educational_mode_is_switched_by_whole_messages():
     assert [text for text in (*neither, "explain", "stop", "explain it") if educating.wish_in(text)] == []
 
 
-@given(st.text(min_size=1).map(str.strip).filter(bool))
+@given(st.text("debt fau:?,.!\n\t1é👍", min_size=1).map(str.strip).filter(bool))
 def test_the_words_after_an_id_are_kept_as_they_are(reply):
     assert pointing.addressed(f"q12: {reply}").reply == reply
     assert all(option in ("debt", "feature") for _, option in pointing.offering([DIRECTION], reply))

@@ -33,11 +33,12 @@ def answer(
     finished = answering.finish_all(home)
     if not words or reasons.is_id(name):
         return _list(waiting.nearest_first(waiting.everything(home), place), name, finished)
+    reply = " ".join(words)
+    near = [wait for wait in waiting.answerable(home) if place is None or wait.place == str(place)]
+    if finished and not near:
+        return _list([], "", finished)
     for told in finished:
         output.note(told)
-    reply = " ".join(words)
-    near = [wait for wait in waiting.answerable(home) if place is None or wait.place in (None, str(place))]
-    near = [wait for wait in near if wait.place] or near if place else near
     named = [(wait, option) for wait in near if (option := pointing.option_named(wait, reply))]
     offering = named or pointing.offering(near, reply)
     # Unquoted, several words that name no option are a message, such as "answer my email".

@@ -72,6 +72,8 @@ def _in_turn(seat: Seat, messages: Iterable[str], *, yes: bool) -> Exchange | No
     for message in messages:
         order = slash.read(message)
         if isinstance(order, str):
+            if intent:
+                seat.reread_settings()
             exchange = _send(seat, order, yes=yes)
             intent = exchange.intent
             continue

@@ -62,9 +62,10 @@ def answer(job_id: str, option: str, /) -> int:
     home = open_home()
     with home.store.write() as session:
         job, decision = _unfinished(session, job_id), decisions.open_for(session, job_id)
-        if decision is None:
+        if decision:
+            decision.settle(option)
+        elif not (records.status(session, job) is Status.INTERRUPTED and decisions.was_last(session, job_id, option)):
             raise BadInput(f"Job {job_id} has no open question. `bob jobs show {job_id}` shows how it stands.")
-        decision.settle(option)
     return go_on(home, job_id, in_worker=job.detached)
 
 

@@ -31,6 +31,8 @@ def take(sitting: Sitting, flow: Flow, text: str) -> bool:
     """Whether the message asks what waits, or answers something that does."""
     if not sitting.is_at_the_terminal:
         return False
+    for told in answering.finish_all(sitting.home):
+        sitting.tell(told, settles=False)
     if pointing.asks_what_waits(text):
         _list(sitting, flow)
         return True
@@ -56,10 +58,9 @@ def follow_up(home: Home, job: records.Job, room: str) -> None:
 
 
 def _list(sitting: Sitting, flow: Flow) -> None:
-    finished = answering.finish_all(sitting.home)
     waits = waiting.nearest_first(waiting.everything(sitting.home), sitting.place)
     sitting.routed("a question about what waits, answered from the records.")
-    told = flow.awake().with_reminder("\n\n".join([*finished, *map(_in_words, waits)])).strip()
+    told = flow.awake().with_reminder("\n\n".join(map(_in_words, waits))).strip()
     with sitting.writing(settles=True) as session:
         _show(session, sitting.room, told or "No question waits for you.", waits)
 

@@ -1,5 +1,6 @@
 """Switching educational mode in plain words. No model is needed."""
 
+import re
 from dataclasses import dataclass
 
 from bobcrew.crew.flow import Flow, Kind
@@ -7,6 +8,8 @@ from bobcrew.crew.phrases import made_of, words_of
 from bobcrew.crew.sitting import Sitting
 from bobcrew.runtime import reasons, teaching
 
+_LIKELY = re.compile(r"expla|mode|teach|educat|through|narrat|learn")
+"""Spares every other message the time that the patterns below take to compile."""
 _MODE = r"(?:the )?(?:education(?:al)?|teaching|teacher|learning|tutorial|tutor|explain|explanation|beginner) mode"
 _YOU_GO = (
     r"(?:as|while|when) (?:you|we) (?:go(?: along)?|work|build|do (?:it|them|things))|along the way|from now on|"
@@ -46,14 +49,15 @@ class Wish:
 
 def wish_in(text: str) -> Wish | None:
     """It needs the whole message, so that "explain photosynthesis" stays a question."""
-    words = words_of(text)
+    if not _LIKELY.search(words := words_of(text)):
+        return None
     for phrases, wish in (
         (_OFF, Wish(False, False)),
         (_ON, Wish(True, False)),
         (_LOOSELY_OFF, Wish(False, True)),
         (_LOOSELY_ON, Wish(True, True)),
     ):
-        if made_of(words, phrases, also=_AROUND if wish.on is False else f"{_AROUND}|{_LOOSELY_ON}"):
+        if made_of(words, phrases, also=_AROUND if not wish.on else f"{_AROUND}|{_LOOSELY_ON}"):
             return wish
     return None
 

@@ -44,7 +44,8 @@ class Addressed:
 
 
 def asks_what_waits(text: str) -> bool:
-    return made_of(words_of(text), _WHAT_WAITS, also="hi|hey|ok|okay")
+    words = words_of(text)
+    return bool(re.search("wait|pending|open|needs my", words)) and made_of(words, _WHAT_WAITS, also="hi|hey|ok|okay")
 
 
 def addressed(text: str) -> Addressed | None:

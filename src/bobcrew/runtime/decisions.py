@@ -61,3 +61,9 @@ class Decision(Table):
 def open_for(session: Session, job: str) -> Decision | None:
     unanswered = select(Decision).where(Decision.job == job, Decision.answer.is_(None))
     return session.scalars(unanswered.order_by(Decision.asked)).first()
+
+
+def was_last(session: Session, job: str, reply: str) -> bool:
+    """Whether `reply` repeats the job's latest answer, as it does if a kill kept the job from going on."""
+    last = session.scalars(select(Decision).where(Decision.job == job).order_by(Decision.asked.desc())).first()
+    return last is not None and last.answer is not None and last.option_for(reply) == last.answer

@@ -121,9 +121,9 @@ class SoftwareWorkshop:
         return answers.heed(self._home, question)
 
     def held(self) -> list[Wait]:
-        from bobcrew.workshops.software.sprint import holding
+        from bobcrew.workshops.software.sprint import approvals
 
-        return holding.waits(self._home)
+        return approvals.everywhere(self._home)
 
     def place(self, plan: Plan) -> Path | None:
         root = plan.body.get("site", {}).get("root")

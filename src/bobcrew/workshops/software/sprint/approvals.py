@@ -10,11 +10,14 @@ from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from bobcrew.runtime import reasons
 from bobcrew.runtime.errors import Refused
+from bobcrew.runtime.home import Home
 from bobcrew.runtime.questions import IN_THE_TERMINAL
 from bobcrew.runtime.store.tables import Key, Table
 from bobcrew.workshops.software import backlog
 from bobcrew.workshops.software.git import git
+from bobcrew.workshops.software.repository import Registration
 from bobcrew.workshops.software.sprint.standing import Standing
+from bobcrew.workshops.waiting import Kind, Wait
 
 WAITING, APPROVED, REJECTED = "waiting", "approved", "rejected"
 _OUTSTANDING = {(WAITING, backlog.BLOCKED), (WAITING, backlog.FAILED), (APPROVED, backlog.BLOCKED)}
@@ -75,3 +78,20 @@ def waiting(session: Session, repository: int) -> Sequence[Approval]:
     )
     rows = session.execute(tasks.where(Approval.repository == repository).order_by(backlog.Task.position))
     return [approval for approval, status in rows if (approval.status, status) in _OUTSTANDING]
+
+
+def everywhere(home: Home) -> list[Wait]:
+    """The changes of every repository that wait for `bob approve`."""
+    with home.store.read() as session:
+        return [
+            Wait(
+                id=held.task,
+                kind=Kind.APPROVAL,
+                text=" ".join([f"{session.get_one(backlog.Task, (row.id, held.task)).title}.", *held.concerns[:5]]),
+                place=row.root,
+                command=f"bob approve {held.task}",
+            )
+            for row in session.scalars(select(Registration)).all()
+            for held in waiting(session, row.id)
+            if held.status == WAITING and Path(row.root).exists()
+        ]

@@ -2,9 +2,7 @@
 
 import logging
 from collections.abc import Collection
-from pathlib import Path
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bobcrew.runtime import reasons
@@ -16,26 +14,8 @@ from bobcrew.workshops.software import backlog, bases, delivery, ordering, plann
 from bobcrew.workshops.software.plan import Site, Sprint, agent_for
 from bobcrew.workshops.software.sprint import approvals
 from bobcrew.workshops.software.sprint.standing import STANDING, Standing
-from bobcrew.workshops.waiting import Kind, Wait
 
 log = logging.getLogger(__name__)
-
-
-def waits(home: Home) -> list[Wait]:
-    """The changes of every repository that wait for `bob approve`."""
-    with home.store.read() as session:
-        return [
-            Wait(
-                id=held.task,
-                kind=Kind.APPROVAL,
-                text=" ".join([f"{session.get_one(backlog.Task, (row.id, held.task)).title}.", *held.concerns[:5]]),
-                place=row.root,
-                command=f"bob approve {held.task}",
-            )
-            for row in session.scalars(select(repository.Registration)).all()
-            for held in approvals.waiting(session, row.id)
-            if held.status == approvals.WAITING and Path(row.root).exists()
-        ]
 
 
 def without_held(home: Home, sprint: Sprint, *, any_project: bool = False) -> Sprint:
