@@ -21,7 +21,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.new_home]
 def project(tmp_path, monkeypatch):
     """A fresh clone, with pip limited to the wheels that `scripts/test` fetched."""
     monkeypatch.setenv("PIP_NO_INDEX", "1")
-    monkeypatch.setenv("PIP_FIND_LINKS", str(tools.need("wheels")))
+    monkeypatch.setenv("PIP_FIND_LINKS", str(tools.need("builders")))
     monkeypatch.setenv("PIP_NO_COMPILE", "0")  # pip reads this as --no-compile.
     copy = tmp_path / "a clone"
     shutil.copytree(tools.ROOT, copy, ignore=shutil.ignore_patterns(".*", "__pycache__", "tests"))
@@ -43,7 +43,8 @@ def assert_builds_the_castle(bob):
 
 @pytest.mark.long
 @pytest.mark.timeout(600)
-def test_the_readme_command_sets_itself_up_and_builds_the_pictured_castle(bob, project):
+def test_the_readme_command_sets_itself_up_and_builds_the_pictured_castle(bob, project, monkeypatch):
+    monkeypatch.setenv("PIP_FIND_LINKS", str(tools.need("wheels")))
     bob.program = project / readme_command()[0]
     built = assert_builds_the_castle(bob)
     pictured = re.search(r"!\[.*?\]\((.*?)\)", (project / "README.md").read_text())[1]

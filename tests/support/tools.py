@@ -52,8 +52,8 @@ def minecraft(folder, packages):
 
 def mecha(folder, requirement):
     """In an environment of its own, so that its many libraries do not decide the versions of Bob's."""
-    run(sys.executable, "-m", "venv", folder / "env")
-    run(folder / "env/bin/pip", "install", "--no-compile", requirement)
+    run(sys.executable, "-m", "venv", "--without-pip", folder / "env")
+    run(*PIP, "--python", folder / "env/bin/python", "install", "--no-compile", requirement)
 
 
 def rconx(folder, requirement):
@@ -128,6 +128,11 @@ def node_package(folder, package):
     run("npm", "install", "--prefix", folder, package)
 
 
+def builders(folder, requirements):
+    """What building bobcrew needs, so that the test of its wheel stays off the network."""
+    run(*PIP, "download", "--dest", folder, *requirements.split())
+
+
 def wheels(folder, _):
     """What an install of bobcrew needs, so that the tests of installing stay off the network."""
     needs = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
@@ -152,9 +157,10 @@ WANTED = {
     llama: "llama.cpp=9222=cpu*",
     sdist: "inflection==0.5.1",
     node_package: "pend@1.2.0",
+    builders: "hatchling",
     wheels: PINS.read_text(),
 }
-ONLY_FOR_LONG_TESTS = (tiny_model, llama, opencode, gemini, go)
+ONLY_FOR_LONG_TESTS = (tiny_model, llama, opencode, gemini, go, wheels)
 
 
 def install(tool):
