@@ -1,8 +1,17 @@
 """Nothing is faked: Bob says what it cannot do or has not verified, and no notice poses as a bot's answer."""
 
+import sqlite3
+
 import pytest
 
 pytestmark = pytest.mark.slow
+
+
+def schematics(bob):
+    """Every schematic that exists, as a file or in the store."""
+    with sqlite3.connect(bob.home / "bob.db") as store:
+        stored = [data for (data,) in store.execute("SELECT data FROM artifacts") if not data.startswith(b"\x89PNG")]
+    return [*bob.home.parent.rglob("*.schem"), *stored]
 
 
 def test_with_no_model_chat_gets_a_notice_that_no_bot_poses_as(bob):
@@ -14,7 +23,7 @@ def test_with_no_model_chat_gets_a_notice_that_no_bot_poses_as(bob):
 def test_an_unknown_structure_is_never_swapped_for_a_known_one(bob):
     asked = bob("--yes", "build a Minecraft dragon", code=3)
     assert 'I do not know how to build "dragon"' in asked.said
-    assert list(bob.home.parent.rglob("*.schem")) == []
+    assert schematics(bob) == []
     assert "Only you can settle" in bob.say("you choose").said
     assert '"dragon"' in bob("say", "a tower then", "--yes").said
 

@@ -40,7 +40,8 @@ def onboard(flags: "Flags") -> int:
     if here is None:
         first = [f"Made {folder} a git repository."]
         if question := onboarding.question_about(home, folder):
-            absent = [path for name in (config.CONFIG, *layout.placeholders()) if not (path := folder / name).exists()]
+            paths = (folder / config.CONFIG, *(folder / name for name in layout.placeholders()))
+            absent = [path for path in paths if not path.exists()]
             answer, outcome = put_to_user(home, question, yes=flags.yes, state=state.NO_CONFIG, next=state.INIT)
             if answer != onboarding.SET_UP:
                 raise Refused(outcome, state=state.NO_CONFIG, next=state.INIT)
