@@ -19,6 +19,7 @@ CASES = [
     ("retries = 1\nretries = 3\nt_budget = 1", {"retries": 1}, {2: "retries", 3: ""}),
     ("checks = oh dear\nprotected = 5", {"checks": ["detected"]}, {1: "checks", 2: "protected"}),
     ("checks = [", {"checks": ["detected"]}, {1: "checks"}),
+    ('protect_paths = ["spec/"]', {}, {1: "protected"}),
     ("not toml at all", {"checks": ["detected"]}, {1: "checks"}),
     (
         'checks = ["a"]\n[[checks]]\nrun = "b"\npath = "web/"\nretries = 1\n[permissions]\nnetwork = true',

@@ -55,7 +55,7 @@ class Repair:
             lines = [f"Move {self.obstacle} aside, and write a new {CONFIG.as_posix()}."]
         else:
             changes = difflib.unified_diff(self.before.splitlines(), self.after.splitlines(), n=0, lineterm="")
-            lines = [line for line in list(changes)[2:] if not line.startswith("@@")]
+            lines = [line for line in list(changes)[2:] if not line.startswith("@@")] or ["Save it as UTF-8."]
         more = [f"and {len(lines) - SHOWN_LINES} more lines"] * (len(lines) > SHOWN_LINES)
         return "\n".join([*(f"  {line[:200]}" for line in lines[:SHOWN_LINES]), *more, *self.warnings])
 

@@ -47,7 +47,7 @@ def salvage(text: str, fallback: Config) -> Salvage:
         name = _spelt(written, Config.model_fields)
         kept, whole = _valid_part(name, value) if name and value is not None else (None, False)
         if not whole or (name in settings and name not in _LISTS):
-            lost[sources[0].line] = name or ""
+            lost[sources[0].line] = name or "protected" * ("protect" in written.lower())
         if name is None or kept is None or (name in settings and name not in _LISTS):
             dropped += sources
             suspects += [sources[0].line] * (name is None and bool(_MAY_BE_CHECKS.search(written)))
