@@ -1,6 +1,5 @@
 """`bob pair`, driven in a real terminal."""
 
-import os
 import shlex
 import socket
 import sys
@@ -12,7 +11,7 @@ import pytest
 
 from support import agents
 from support.bob import eventually
-from support.model_server import Call, Slow, When
+from support.model_server import Call, Slow
 from support.terminal import Sitting
 
 AGENT = """
@@ -170,9 +169,9 @@ def test_discarded_work_is_saved_and_no_change_leaves_the_task_open(bob, repo, p
 @pytest.mark.long
 def test_the_builtin_agent_talks_line_by_line(bob, repo, preview, model):
     model.script(
-        Slow("Counting.\n" * 6000, 0.05), Call("write_file", {"path": "hi.txt", "content": "hi\n"}), "Written.", "Yes."
+        Slow("Counting.\n" * 6000, 0.05), Call({"path": "hi.txt", "content": "hi\n"}, "write_file"), "Written.", "Yes."
     )
-    model.answers.append(When("whole record|learned", "{}"))
+    model.script(Call({"learned": ["Be brief."]}))
     at = Sitting(bob, "pair", "Say hello", "--agent", "builtin", "--json")
     at.reply("You: ", "count")
     eventually(lambda: model.requests)
@@ -194,11 +193,12 @@ def test_claude_code_gets_the_context_and_keeps_its_conversation(bob, repo, prev
     approved = {"approved": [server.key], "rejected": []}
     agents.configure(".claude.json", {"hasCompletedOnboarding": True, "customApiKeyResponses": approved})
     agents.configure(".claude/settings.json", {"permissions": {"allow": ["Bash"], "defaultMode": "acceptEdits"}})
-    server.script(Call("Bash", {"command": "echo broken > README.md"}), "Scrawled.")
-    server.script(Call("Bash", {"command": "echo hello > README.md"}), "Mended.")
+    server.script(Call({"command": "echo broken > README.md"}, "Bash"), "Scrawled.")
+    server.script(Call({"command": "echo hello > README.md"}, "Bash"), "Mended.")
     at = Sitting(bob, "pair", "Say hello", "--agent", "claude", "--json")
-    at.expect(r"trust\s+this\s+folder")
-    at.press(os.environ.get("X", "\r"))
+    at.expect(r"enter\s+to\s+confirm")
+    at.press("\x1b[B")
+    at.reply(r"\u276f\s+Yes", "")
     at.reply("Scrawled", "/exit")
     at.reply(r"\[keep\]", "back")
     at.reply("Mended", "/exit")

@@ -70,7 +70,7 @@ class _Dialogue:
         except AgentUnavailable as error:
             trouble = str(error)
         self._show()
-        if trouble:
+        if trouble and not self.log.read_text(errors="replace").rstrip().endswith(trouble):
             self.terminal.say(trouble)
         return attempt
 
