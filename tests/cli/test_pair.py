@@ -1,5 +1,6 @@
 """`bob pair`, driven in a real terminal."""
 
+import os
 import shlex
 import socket
 import sys
@@ -146,11 +147,12 @@ def test_kept_work_is_gone_on_from_and_a_protected_change_waits_for_approval(bob
     bob("backlog", "edit", "t1", "--reopen")
     assert "`bob pair t1`. It has failed before" in bob.text("backlog", "show", "t1").out
 
-    at = Sitting(bob, "pair", "T1", "--json")
+    at = Sitting(bob, "pair", "T1", "--agent", os.environ["BOB_AGENT"] + " other", "--json")
     at.reply(PROMPT, 'cat "$BOB_CONTEXT"; git checkout -q HEAD README.md')
     at.reply(f"(?s)What failed before.*Earlier work.*{PROMPT}", "bye")
     at.reply(r"(?s)bob approve t1.*\[keep\]", "k")
     assert at.ends(1)["tasks"][0]["status"] == "blocked"
+    assert bob("sprint", "run", code=3)["approvals"] == ["t1"]
     assert repo.git("diff", "--name-only", "main", bob("approve")["branch"]) == "tests/acceptance/promise.txt"
 
 
@@ -159,7 +161,10 @@ def test_discarded_work_is_saved_and_no_change_leaves_the_task_open(bob, repo, p
     at = Sitting(bob, "pair", "Say hello", "--agent", "command:echo broken > README.md", "--json")
     at.reply(r"\[keep\]", "discard")
     assert repo.git("show", f"{at.ends(1)['tasks'][0]['saved']}:README.md") == "broken"
-    ran = Sitting(bob, "pair", "--agent", "command:true", "--json").ends(1)
+    stashing = "command:echo aside > README.md; git stash -q"
+    at = Sitting(bob, "pair", "--agent", stashing, "--json")
+    assert repo.git("show", at.expect(r"kept at (\S+)\r")[1] + ":README.md") == "aside"
+    ran = at.ends(1)
     assert (ran["branch"], ran["tasks"][0]["id"], bob("backlog", "show", "t1")["status"]) == (None, "t1", "todo")
     assert "no task 't9'" in Sitting(bob, "pair", "t9", "--json").ends(2)["error"]
     sprint = bob("sprint", "run", "--agent", "command:touch hello")
@@ -205,3 +210,18 @@ def test_claude_code_gets_the_context_and_keeps_its_conversation(bob, repo, prev
     assert repo.git("show", f"{at.ends(0)['branch']}:README.md") == "hello"
     assert "Greetings are in lower case" in server.prompt(0)
     assert all(words in server.prompt(-1) for words in ("Scrawled", "was not accepted"))
+
+
+@pytest.mark.long
+def test_a_hook_can_have_another_subject_and_a_killed_agents_work_does_not_land_unasked(bob, repo, preview):
+    hook = repo.root / ".git/hooks/commit-msg"
+    hook.write_text('#!/bin/sh\ngrep -q ^feat: "$1" || { echo start with feat; exit 1; }\n')
+    hook.chmod(0o755)
+    at = Sitting(bob, "pair", "Say hello", "--json")
+    at.reply(PROMPT, "echo hello > README.md; stty raw; kill -9 $PPID")
+    at.reply(r"(?s)ended by signal 9.*\[keep\]", "back")
+    at.reply(PROMPT, "bye")
+    at.reply(r"(?s)start with feat.*\[keep\]", "back")
+    at.reply(PROMPT, "bye")
+    at.reply("Commit subject", "feat: say hello")
+    assert repo.git("log", "-1", "--format=%s", at.ends(0)["branch"]) == "feat: say hello"

@@ -43,7 +43,7 @@ def sprint_for(home: Home, site: Site, task: backlog.Task | str, project: str | 
     """Words are a new task, which joins the backlog when the sprint starts."""
     config = site.config.model_copy(update={"parallel": 1, "collaborators": 0})
     # The agent is the user's own, whichever the task was assigned to.
-    site = site.model_copy(update={"config": config, "agent_given": True})
+    site = site.model_copy(update={"config": config, "agent_given": True, "adapts": False})
     project, intent = planning.project_of(home, site, project if isinstance(task, str) else task.project)
     if isinstance(task, str):
         title = backlog.tidy_title(task.strip().splitlines()[0][:TITLE_CHARACTERS])

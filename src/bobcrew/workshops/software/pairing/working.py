@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bobcrew.runtime import reasons
 from bobcrew.runtime.jobs import attendance
 from bobcrew.workshops.software.backlog import FAILED, OPEN
-from bobcrew.workshops.software.git import GitFailed, commit_of, git
+from bobcrew.workshops.software.git import GitFailed, commit_of, git, query
 from bobcrew.workshops.software.pairing import past, preview, setbacks
 from bobcrew.workshops.software.pairing.sitting import Sitting, render, require_the_user
 from bobcrew.workshops.software.sprint import instructions, judging, opening, saving
@@ -15,7 +15,7 @@ from bobcrew.workshops.software.sprint.judging import Judgement, Start, rejected
 from bobcrew.workshops.software.sprint.runs import Run
 from bobcrew.workshops.software.sprint.standing import Outcome
 from bobcrew.workshops.software.sprint.tasks import TaskRun
-from bobcrew.workshops.software.sprint.worktree import Uncommittable
+from bobcrew.workshops.software.sprint.worktree import Uncommittable, Worktree
 
 UNCHANGED = "Nothing was changed, so nothing lands."
 LISTED_FILES = 10
@@ -70,7 +70,7 @@ class PairedLine(Line):
         """Returns the ref that holds the work as one commit, unless git cannot hold it."""
         ref = self.team.places.saved_ref(f"{self.task.id}{_KEPT}")
         with suppress(GitFailed):
-            return self._save(self._stage(), ref)
+            return self._save(self._stage(self._present()), ref)
         return None
 
     @property
@@ -117,25 +117,31 @@ class PairedLine(Line):
     def _judge(self, run: Run) -> Judgement:
         worktree = self._present()
         try:
-            tree = self._stage()
+            self._save_side_work(worktree)
+            tree = self._stage(worktree)
             if not worktree.differences(worktree.base, tree):
                 return rejected(f"{UNCHANGED} {run.trouble or ''}".strip(), "")
-            if run.trouble:
-                return rejected(run.trouble, "")
-            details = "" if self.task.id in self.team.standing.repairs else self.task.details
-            message = f"{self._subject or self.task.title}\n\n{details}"
-            return judging.submit(self.team, self.task, worktree, self._start, tree, message)
+            return rejected(run.trouble, "") if run.trouble else self._submit(worktree, tree)
         except Uncommittable as error:
             return rejected(str(error), "")
 
-    def _stage(self) -> str:
+    def _save_side_work(self, worktree: Worktree) -> None:
+        """The stashes and other branches that the user has made would go with the worktree's clone."""
+        team, folder = self.team, worktree.folder
+        stashes = query(folder, "stash", "list", "--format=%H") or ""
+        branches = query(folder, "for-each-ref", "--no-merged=HEAD", "--format=%(objectname)", "refs/heads") or ""
+        for commit in (*stashes.split(), *branches.split()):
+            if not commit_of(team.site.root, commit):
+                worktree.hand_over(commit, ref := team.places.saved_ref(f"aside-{commit[:8]}"))
+                team.context.progress(f"A stash or another branch does not land. It is kept at {ref}")
+
+    def _stage(self, worktree: Worktree) -> str:
         """The work without the new files that the preview wrote. Any other new file is named, as it may be one."""
-        team, worktree = self.team, self._present()
-        tree = judging.stage(worktree, self._start)
-        if not team.site.config.preview:
+        team, tree = self.team, super()._stage(worktree)
+        if not (written := preview.written(team.context, self.name)) and not team.site.config.preview:
             return tree
         listing = ("diff-tree", "-r", "--name-only", "-z", "--diff-filter=A", self._start.tree, tree)
-        new, written = git(worktree.folder, *listing).split("\0")[:-1], preview.written(team.context, self.name)
+        new = git(worktree.folder, *listing).split("\0")[:-1]
         if others := [name for name in new if name not in written]:
             team.context.progress(f"New files: {_some(others)}. If the preview wrote any, add it to .gitignore.")
         if not (previews := [name for name in new if name in written]):

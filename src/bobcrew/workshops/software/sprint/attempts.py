@@ -174,15 +174,21 @@ class Line:
             return rejected(run.trouble, run.said)
         worktree, start = self._present(), self._start
         try:
-            beginning.leave_out(self.team, self.task, worktree)
-            tree = judging.stage(worktree, start)
+            tree = self._stage(worktree)
             if tree == start.tree or not worktree.differences(worktree.base, tree):
                 return rejected("The agent changed nothing.", run.said)
-            details = "" if self.task.id in self.team.standing.repairs else self.task.details
-            message = f"{self._subject or self.task.title}\n\n{details}"
-            return judging.submit(self.team, self.task, worktree, start, tree, message)
+            return self._submit(worktree, tree)
         except Uncommittable as error:
             return rejected(str(error), "")
+
+    def _stage(self, worktree: Worktree) -> str:
+        beginning.leave_out(self.team, self.task, worktree)
+        return judging.stage(worktree, self._start)
+
+    def _submit(self, worktree: Worktree, tree: str) -> Judgement:
+        details = "" if self.task.id in self.team.standing.repairs else self.task.details
+        message = f"{self._subject or self.task.title}\n\n{details}"
+        return judging.submit(self.team, self.task, worktree, self._start, tree, message)
 
     def _move(self, commit: str) -> Judgement:
         team, root = self.team, self.team.site.root
