@@ -1,5 +1,6 @@
 """When paired work is not accepted: why, and what the user wants done about it."""
 
+from bobcrew.runtime.asking import Option, Step
 from bobcrew.runtime.decisions import Decision
 from bobcrew.runtime.jobs import attendance
 from bobcrew.runtime.jobs.context import Context, Suspended
@@ -21,13 +22,15 @@ def option_for(reply: str) -> str | None:
 
 def choose(context: Context, key: str, task: str, judged: Judgement) -> str:
     """The question is the job's, so it waits if the user goes away, and can then be answered from anywhere."""
-    question, options = _question(task, judged), (BACK, KEEP, DISCARD)
+    output = (f"    {line[:200]}" for line in judged.verdict.output.splitlines()[-SHOWN_LINES:])
+    question, step = "\n".join([f"{task}: the work was not accepted. {judged.reason}", *output]), _step(task, judged)
     try:
-        return context.decide(key, question, options)
+        return context.decide(key, question, step)
     except Suspended:
         if not attendance.is_attended(context.job.id):
             raise
-    terminal, answer = attendance.borrow(context, question), None
+    listed = (f"  {option.name}: {option.trade_off}" for option in step.options)
+    terminal, answer = attendance.borrow(context, "\n".join([question, *listed])), None
     while answer is None:
         answer = option_for(terminal.ask("back, keep or discard? [keep] ", context.check) or "")
     if not terminal.is_there:
@@ -35,17 +38,15 @@ def choose(context: Context, key: str, task: str, judged: Judgement) -> str:
     with context.write() as session:
         if (decision := session.get_one(Decision, (context.job.id, key))).answer is None:
             decision.settle(answer)
-    return context.decide(key, question, options)
+    return context.decide(key, question, step)
 
 
-def _question(task: str, judged: Judgement) -> str:
+def _step(task: str, judged: Judgement) -> Step:
     later = f"`bob approve {task}` can land it as it is" if judged.held else f"`bob pair {task}` goes on from it"
-    return "\n".join(
-        [
-            f"{task}: the work was not accepted. {judged.reason}",
-            *(f"    {line[:200]}" for line in judged.verdict.output.splitlines()[-SHOWN_LINES:]),
-            f"  {BACK}: open the agent again, which is told why",
-            f"  {KEEP}: end here, and keep the work; {later}",
-            f"  {DISCARD}: end here, and start afresh next time; a copy stays under refs/bob/saved/",
-        ]
-    )
+    ways = {
+        BACK: "open the agent again, which is told why",
+        KEEP: f"end here, and keep the work; {later}",
+        DISCARD: "end here, and start afresh next time; a copy stays under refs/bob/saved/",
+    }
+    options = [Option(name=name, trade_off=words) for name, words in ways.items()]
+    return Step(what="go back to the agent", options=options, missing="whether you want to go on pairing")
