@@ -5,6 +5,7 @@ import shlex
 import socket
 import sys
 import termios
+import time
 from pathlib import Path
 
 import psutil
@@ -202,6 +203,8 @@ def test_claude_code_gets_the_context_and_keeps_its_conversation(bob, repo, prev
     server.script(Call({"command": "echo hello > README.md"}, "Bash"), "Mended.")
     at = Sitting(bob, "pair", "Say hello", "--agent", "claude", "--json")
     at.expect(r"enter\s+to\s+confirm")
+    # The dialog takes no answer in its first moments.
+    time.sleep(3)
     at.press("\x1b[B")
     at.reply(r"\u276f\s+Yes", "")
     at.reply("Scrawled", "/exit")

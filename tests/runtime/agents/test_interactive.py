@@ -44,3 +44,5 @@ def test_a_context_too_long_for_an_argument_is_read_from_its_file(over):
     room = MAX_ARGUMENT_BYTES - len(command("codex", "codex", context="")[-1])
     message = command("codex", "codex", context="é" * 10 + "x" * (room - 20 + over))[-1]
     assert (str(FILE) in message, "é" in message) == (bool(over), not over)
+    gemini = command("gemini", "acp:gemini --acp", context="x" * (room + over))
+    assert (f"--include-directories={FILE.parent}" in gemini) == bool(over)

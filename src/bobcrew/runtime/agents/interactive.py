@@ -24,8 +24,6 @@ _LATEST = "latest"
 """Stands for the conversation: the worktree's latest, whichever the user has moved on to."""
 _ACP_SWITCH = re.compile(r"\s+(?:acp|--acp|--experimental-acp)(?=\s|$)")
 
-_render = partial(prompts.render, "bobcrew.runtime.agents")
-
 
 @dataclass(frozen=True, kw_only=True)
 class Opening:
@@ -68,7 +66,7 @@ class Opening:
             return foreground.through_shell(line)
         # opencode's latest conversation may be one in another checkout of the repository.
         continuing = continuing and name != "opencode"
-        message, folder = self._message(continuing=continuing), self.file.parent
+        message = self._message(continuing=continuing)
         writable = [f"--add-dir={place}" for place in rules.writable(given.permissions, given.folder)]
         if name == "claude":
             flags = [f"--append-system-prompt-file={self.file}", *writable, *["--continue"] * continuing]
@@ -81,18 +79,22 @@ class Opening:
         line = _ACP_SWITCH.sub("", line).strip()
         if name == "opencode":
             return foreground.through_shell(line, f"--prompt={message}")
-        flags = [f"--include-directories={folder}", *["--resume=latest"] * continuing]
+        # Gemini CLI reads nothing outside its folders, and asks the user about each that is added.
+        needs_file = message == self._words("in_a_file")
+        flags = [*[f"--include-directories={self.file.parent}"] * needs_file, *["--resume=latest"] * continuing]
         return foreground.through_shell(line, *flags, f"--prompt-interactive={message}")
 
     def _message(self, *, continuing: bool) -> str:
-        given = self.assignment
-        words = partial(_render, title=given.title, file=self.file)
+        given, words = self.assignment, self._words
         if continuing:
             message = words("again", news=given.prompt)
         else:
             message = words("begin") if self.agent.name == "claude" else f"{given.opening}\n{words('begin')}"
         fitting = message.replace("\0", "").encode(errors="replace")
         return fitting.decode() if len(fitting) <= MAX_ARGUMENT_BYTES else words("in_a_file")
+
+    def _words(self, template: str, **more: str) -> str:
+        return prompts.render("bobcrew.runtime.agents", template, title=self.assignment.title, file=self.file, **more)
 
 
 def _trouble(code: int) -> str | None:
