@@ -76,5 +76,7 @@ def test_an_install_outside_the_checkout_does_the_same_job(source, bob, project,
     shutil.rmtree(project)
     bob.program = tmp_path / "env/bin/bob"
     assert_builds_the_castle(bob)
+    assert bob("init")["files"]
+    assert bob("skills")["bank"]
     sprint = bob("sprint", "run", "Add a note", "--agent", "command:cat > note")
     assert "Add a note" in repo.git("show", f"{sprint['branch']}:note")

@@ -127,8 +127,9 @@ class _Taking:
         _not_yet("" if reply else self.said, reason)
         with self.home.store.read() as session:
             urls = merging.addresses(session, self.found.number, branches[0])
-        facts = {"branch": branches[0], "unmerged": branches, "urls": urls}
-        answer, outcome = put_to_user(self.home, question, reply=reply, **facts)
+        answer, outcome = put_to_user(
+            self.home, question, reply=reply, branch=branches[0], unmerged=branches, urls=urls
+        )
         output.result(outcome, branch=branches[0], merged=answer == merging.MERGE)
         return 0
 

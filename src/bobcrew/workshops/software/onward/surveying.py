@@ -47,12 +47,9 @@ def survey(home: Home, here: Repository, line: Sequence[Job], project: str | Non
         held = tuple(approval.task for approval in approvals.waiting(session, number))
         everything, left = backlog.kept(session, number), backlog.unfinished(session, number)
         active = _active(session, here, number, project)
-        known = {
-            "sprint": records.status(session, line[0]) if line else None,
-            "discovered": discoveries.latest(session, number) is not None,
-            "undirected": bool(questions.waiting(session, here.root, topic=DIRECTION)),
-            "wished": wishes.pending(session, here.root),
-        }
+        sprint = records.status(session, line[0]) if line else None
+        discovered, wished = discoveries.latest(session, number), wishes.pending(session, here.root)
+        undirected = questions.waiting(session, here.root, topic=DIRECTION)
     situation = Situation(
         state=found.state,
         damaged=found.next == state.REPAIR_CONFIG,
@@ -60,7 +57,10 @@ def survey(home: Home, here: Repository, line: Sequence[Job], project: str | Non
         unmerged=() if line else merging.unmerged(home, here, number),
         free_tasks=sum(task.project in active for task in _free(left, held)),
         built=any(task.commit for task in everything),
-        **known,
+        sprint=sprint,
+        discovered=discovered is not None,
+        undirected=bool(undirected),
+        wished=wished,
     )
     resting = sorted({task.project for task in left} - active) if project is None else []
     return Survey(number=number, line=line, detail=found.detail, tasks=left, resting=resting, situation=situation)
