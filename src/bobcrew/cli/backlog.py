@@ -16,6 +16,8 @@ from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.home import open_home
 from bobcrew.workshops.software import backlog, checklist, editing, importing, markdown, projects, repository
 from bobcrew.workshops.software.backlog import Task
+from bobcrew.workshops.software.feedback import records as feedback
+from bobcrew.workshops.software.feedback import system as system_backlog
 from bobcrew.workshops.software.pairing import past
 from bobcrew.workshops.software.repository import Repository
 
@@ -23,6 +25,7 @@ app = App(name="backlog", help="This repository's tasks.")
 
 Within = Annotated[str | None, Parameter(help="Only in this project.")]
 Into = Annotated[str, Parameter(help="The project to add to.")]
+System = Annotated[bool, Parameter(help="In the system backlog, which holds the tasks on Bob itself.")]
 _SKIPPED_SHOWN = 10
 
 
@@ -98,8 +101,13 @@ def add(
 
 @app.default
 @app.command(name="list")
-def list_tasks(*, project: Within = None) -> None:
+def list_tasks(*, project: Within = None, system: System = False) -> None:
     """List the tasks by project and milestone."""
+    if system:
+        from bobcrew.cli.feedback import system_backlog as list_system
+
+        list_system()
+        return
     with _opened() as it:
         tasks, known = it.tasks(project), projects.listed(it.session, it.number, it.here.root)
         advice = past.recommendations(it.session, tasks)
@@ -113,7 +121,10 @@ def show(task_id: str, /, *, project: Within = None) -> None:
     with _opened() as it:
         task, others = it.task(task_id, project), it.tasks()
         advice = past.recommendations(it.session, [task]).get(task.id)
-    output.result(listing.card(task, others, advice), **listing.fields(task), **listing.recommended(advice))
+        linked = feedback.linked(it.session, it.number, task.id)
+    said = "".join(f"\n\nFeedback {link['id']}:\n{feedback.quoted(link['words'])}" for link in linked)
+    fields = listing.fields(task) | listing.recommended(advice)
+    output.result(listing.card(task, others, advice) + said, **fields, feedback=linked)
 
 
 @app.command
@@ -230,8 +241,13 @@ def reorder(
 
 
 @app.command
-def remove(task_id: str, /, *, project: Within = None) -> None:
+def remove(task_id: str, /, *, project: Within = None, system: System = False) -> None:
     """Take a task off the backlog. `edit --reopen` brings it back."""
+    if system:
+        with open_home().store.write() as session:
+            item = system_backlog.remove(session, task_id)
+        output.result(f"Removed {item.id}: {item.title}", id=item.id, title=item.title)
+        return
     with _opened() as it:
         editing.refuse_if_held(it.session, it.here, it.task(task_id, project))
         task = backlog.remove(it.session, it.number, task_id)

@@ -49,6 +49,7 @@ for _name, _target, _summary in (
     ("status", "status:status", "How this repository stands, and what to do next."),
     ("resume", "resume:app", "Continue, review, restart or discard a stopped sprint."),
     ("approve", "approve:approve", "Allow a change that the gates hold back."),
+    ("feedback", "feedback:feedback", "Say what works and what does not, in the project or in Bob."),
     ("skills", "skills:app", "This repository's skills, and Bob's bank of them."),
     ("hints", "hints:app", "Say how sprints should run, and see what Bob has learned."),
     ("retro", "retro:app", "Propose improvements from the journals of every project."),

@@ -18,6 +18,7 @@ _MODULES: dict[str, str] = {
     "finished": "founding.choosing",
     "merge": "onward.merging",
     "milestone": "onward.milestones",
+    "feedback": "feedback.applying",
     "onboard": "onboarding",
     "plan": "founding.approving",
     "repair": "repairing",

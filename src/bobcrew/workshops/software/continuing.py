@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from bobcrew.runtime.home import Home
 from bobcrew.workshops.software import backlog, bases, delivery
+from bobcrew.workshops.software.feedback import records as feedback
 from bobcrew.workshops.software.git import commit_of, git
 from bobcrew.workshops.software.plan import PlannedTask, Site
 
@@ -38,7 +39,8 @@ def on_top(home: Home, site: Site, number: int, branches: Sequence[str]) -> tupl
 def planned(home: Home, number: int, ids: Iterable[str]) -> tuple[PlannedTask, ...]:
     with home.store.read() as session:
         rows = [session.get_one(backlog.Task, (number, task)) for task in ids]
-    return tuple(PlannedTask.model_validate(row, from_attributes=True) for row in rows)
+        told = {row.id: {"details": feedback.with_feedback(session, number, row.id, row.details)} for row in rows}
+    return tuple(PlannedTask.model_validate(row, from_attributes=True).model_copy(update=told[row.id]) for row in rows)
 
 
 def _to_land_again(home: Home, site: Site, number: int, branch: str) -> dict[str, str]:

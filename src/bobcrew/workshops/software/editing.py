@@ -89,6 +89,12 @@ def refuse_if_held(session: Session, repository: Repository, task: Task) -> None
             raise Busy(f"{task.id} is part of the unfinished sprint {job.id}, so I left it as it is. {advice}")
 
 
+def held(session: Session, repository: Repository, number: int) -> set[str]:
+    """The ids that `refuse_if_held` would refuse."""
+    jobs = (job for job in records.unfinished(session) if job.workshop == "software")
+    return {task for job in jobs for task in _held(session, job, repository, number)}
+
+
 def _held(session: Session, job: records.Job, repository: Repository, number: int) -> list[str]:
     """Read as plain JSON, from the fields that every release stores, so that no sprint code has to load."""
     if begun := session.get(records.Note, (job.id, "standing")):

@@ -11,6 +11,7 @@ from bobcrew.runtime.home import Home
 from bobcrew.runtime.questions import Question
 from bobcrew.workshops.software import layout, repairing, repository, state
 from bobcrew.workshops.software.config import CONFIG
+from bobcrew.workshops.software.feedback import system
 from bobcrew.workshops.software.git import git, query
 from bobcrew.workshops.software.repository import Repository
 
@@ -31,6 +32,7 @@ def set_up(home: Home, here: Repository, checks: Sequence[str] = ()) -> list[Pat
     written = layout.initialize(here.root, checks, home.backups)
     with home.store.write() as session:
         repository.register(session, here)
+        system.hand_over(session, here.root)
         for question in questions.waiting(session, here.root, topic=TOPIC):
             if question.answer is None:
                 questions.close(session, question, "The folder has been set up since.")
