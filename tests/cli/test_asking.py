@@ -53,6 +53,7 @@ def log(bob, *arguments):
     return [(row["kind"], row["what"], row["reason"]) for row in bob("why", *arguments)["decisions"]]
 
 
+@pytest.mark.slow
 def test_this_repositorys_question_comes_first_and_takes_a_bare_answer(bob, ask, tmp_path):
     elsewhere, here = ask(place=tmp_path), ask()
     assert waiting(bob) == [here, elsewhere]
@@ -111,6 +112,7 @@ def test_a_refusal_is_given_even_if_it_is_the_store_that_refuses(bob, home):
     assert "newer release" in bob("why", code=3)["error"]
 
 
+@pytest.mark.slow
 def test_a_room_answers_what_is_in_its_repository_or_what_it_was_shown(bob, ask, tmp_path):
     here, other = ask(), Repository.create(tmp_path / "other", {"a": ""})
     far = ask(place=other.root)

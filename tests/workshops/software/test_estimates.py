@@ -1,10 +1,14 @@
+from dataclasses import replace
+
 from bobcrew.runtime import spend
+from bobcrew.runtime.asking import Thresholds
 from bobcrew.runtime.jobs import records
-from bobcrew.workshops.software import estimates, repository
+from bobcrew.workshops.software import backlog, estimates, repository
+from bobcrew.workshops.software.onward import milestones
 from bobcrew.workshops.software.sprint.history import SprintRow
 
 
-def test_an_estimate_rests_on_priced_sprints_of_the_project_or_else_of_any(home, repo, monkeypatch):
+def test_an_estimate_rests_on_priced_sprints_and_decides_whether_bob_asks(home, repo, monkeypatch):
     with home.store.write() as session:
         number = repository.register(session, repository.Repository(repo.root))
 
@@ -26,3 +30,9 @@ def test_an_estimate_rests_on_priced_sprints_of_the_project_or_else_of_any(home,
     assert estimates.dollars(home, number, "shop", 3) == 3
     monkeypatch.setattr(estimates, "SPRINTS_READ", 1)
     assert estimates.dollars(home, number, "new", 3) == 3
+
+    with home.store.write() as session:
+        backlog.add(session, number, "One more")
+    for limit, asks in ((1, False), (0.99, True)):
+        strict = replace(home, settings=home.settings.model_copy(update={"ask": Thresholds(dollars=limit)}))
+        assert bool(milestones.weigh(strict, repo.root, number, None, can_pair=False)) is asks
