@@ -56,3 +56,7 @@ def test_a_package_of_any_shape_is_read_or_passed_over(package):
 @given(st.sampled_from(("package.json", "pyproject.toml", "setup.py", "Cargo.toml")), st.text(max_size=20))
 def test_a_broken_manifest_declares_nothing(path, text):
     assert parsed(path, f"[{{{text}").needs == ()
+
+
+def test_half_a_character_in_a_manifest_can_still_be_stored():
+    assert '"package.json"' in parsed("package.json", '{"description": "\\ud800"}').model_dump_json()

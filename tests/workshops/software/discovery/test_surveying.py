@@ -108,3 +108,7 @@ def test_the_room_for_excerpts_is_shared_and_never_exceeded():
     assert excerpts.shares({"small": 100, "large": 10 * room}) == {"small": 100, "large": room - 100}
     given = excerpts.shares({str(number): room for number in range(50)})
     assert given == {str(number): least for number in range(room // least)}
+
+
+def test_a_commit_of_empty_files_is_measured(tmp_path):
+    assert surveyed(Repository.create(tmp_path / "empty", {"main.py": ""}))[1].measures.lines == 0

@@ -26,7 +26,9 @@ def parsed(path: str, text: str) -> Manifest:
     """A manifest that cannot be understood declares nothing."""
     reader = _reader(path)
     try:
-        return reader(path, text) if reader else Manifest(path=path)
+        manifest = reader(path, text) if reader else Manifest(path=path)
+        # An escape in JSON or Python can spell half a character, which no note could hold.
+        return Manifest.model_validate_json(manifest.model_dump_json())
     except (ValueError, TypeError, AttributeError, SyntaxError, RecursionError, MemoryError):
         return Manifest(path=path)
 

@@ -79,5 +79,6 @@ def _key_files(tree: Tree, paths: list[str]) -> tuple[KeyFile, ...]:
 
 
 def _anchor(tree: Tree, candidates: list[str]) -> str:
-    """The file that stands for the project as a whole. It must have a first line to point at."""
-    return next(path for path in (*candidates, *tree.files) if path in tree.files and tree.files[path].size)
+    """The file that stands for the project as a whole. It should have a first line to point at."""
+    present = [path for path in (*candidates, *tree.files) if path in tree.files]
+    return min(present, key=lambda path: not tree.files[path].size, default=".")
