@@ -1,13 +1,16 @@
 """The command lines that open each agent's own interface."""
 
+import os
+import pty
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 from bobcrew.runtime.agents.interactive import MAX_ARGUMENT_BYTES, Opening
-from bobcrew.runtime.agents.protocol import Assignment
+from bobcrew.runtime.agents.protocol import Assignment, Attempt
 from bobcrew.runtime.processes import Watch
+from bobcrew.runtime.processes.terminal import Terminal
 
 FILE = Path("/context/t1.md")
 
@@ -19,24 +22,40 @@ def command(name, named, *, context="The context.", continuing=False):
     )
 
 
-@pytest.mark.parametrize(
-    ("name", "named", "switch"),
-    [
-        ("claude", "claude", "--continue"),
-        ("codex", "codex", "--last"),
-        ("gemini", "acp:gemini --acp", "--resume=latest"),
-    ],
-)
-def test_a_continued_conversation_gets_only_the_news(name, named, switch):
-    assert switch not in command(name, named)
-    again = command(name, named, continuing=True)
+@pytest.mark.parametrize(("name", "switch"), [("claude", "--continue"), ("codex", "--last")])
+def test_a_continued_conversation_gets_only_the_news(name, switch):
+    assert switch not in command(name, name)
+    again = command(name, name, continuing=True)
     assert (switch in again, "It failed." in again[-1], "The context." in again[-1]) == (True, True, False)
+
+
+@pytest.mark.parametrize(("seconds", "runs"), [(3600, 2), (0, 1)])
+def test_an_agent_that_fails_at_once_to_continue_starts_afresh(tmp_path, monkeypatch, seconds, runs):
+    monkeypatch.setattr("bobcrew.runtime.agents.interactive.LOST_SECONDS", seconds)
+    (tmp_path / "claude").write_text('#!/bin/sh\necho run >> runs\ncase "$*" in *--continue*) exit 1;; esac\n')
+    (tmp_path / "claude").chmod(0o755)
+    given = Assignment(
+        title="Greet",
+        prompt="",
+        folder=tmp_path,
+        timeout=1,
+        watch=Watch(),
+        earlier=Attempt(),
+        environment={"PATH": str(tmp_path)},
+    )
+    opening = Opening(agent=SimpleNamespace(name="claude"), named="claude", assignment=given, file=tmp_path / "t1.md")
+    (keys, device), spent = pty.openpty(), []
+    opening.run(Terminal(device, device), spent.append)
+    os.close(keys)
+    os.close(device)
+    assert ((tmp_path / "runs").read_text(), [usage.cost_usd for usage in spent]) == ("run\n" * runs, [None])
 
 
 def test_an_acp_command_keeps_the_users_other_words():
     words = command("opencode", "acp:npx opencode-ai acp --pure", continuing=True)
     assert words[2].endswith('\nnpx opencode-ai --pure "$@"')
     assert words[-1].startswith("--prompt=The context.")
+    assert command("gemini", "acp:gemini --acp", continuing=True)[-1].startswith("--prompt-interactive=The context.")
 
 
 @pytest.mark.parametrize("over", [0, 1])

@@ -64,8 +64,8 @@ class Opening:
         given, name, line = self.assignment, self.agent.name, self.named.partition(":")[2]
         if name == "command":
             return foreground.through_shell(line)
-        # opencode's latest conversation may be one in another checkout of the repository.
-        continuing = continuing and name != "opencode"
+        # opencode's latest conversation may be another checkout's, and Gemini CLI sends a first message without it.
+        continuing = continuing and name in ("claude", "codex")
         message = self._message(continuing=continuing)
         writable = [f"--add-dir={place}" for place in rules.writable(given.permissions, given.folder)]
         if name == "claude":
@@ -80,8 +80,7 @@ class Opening:
         if name == "opencode":
             return foreground.through_shell(line, f"--prompt={message}")
         # Gemini CLI reads nothing outside its folders, and asks the user about each that is added.
-        needs_file = message == self._words("in_a_file")
-        flags = [*[f"--include-directories={self.file.parent}"] * needs_file, *["--resume=latest"] * continuing]
+        flags = [f"--include-directories={self.file.parent}"] * (message == self._words("in_a_file"))
         return foreground.through_shell(line, *flags, f"--prompt-interactive={message}")
 
     def _message(self, *, continuing: bool) -> str:
