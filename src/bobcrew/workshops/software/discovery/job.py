@@ -58,6 +58,9 @@ def _given_up(team: Team, result: Result) -> Result:
         for task in standing.tasks:
             session.get_one(backlog.Task, (standing.repository, task.id)).status = backlog.REMOVED
     why = standing.halted or f"{standing.target} has gained the same documents meanwhile."
+    drafts = git(team.site.root, "for-each-ref", "--format=%(refname)", team.places.saved_ref("")).split()
+    if drafts:
+        why += f" To take the documents: git cherry-pick {drafts[-1]}"
     report = f"Discovery made no branch. {why}\n`bob next` tries again. Cost: {ending.cost(team)}\nThe journal:"
     return result.model_copy(update={"ok": False, "report": report})
 

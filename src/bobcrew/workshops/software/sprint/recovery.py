@@ -131,7 +131,7 @@ def abandon(home: Home, job: Job, *, restart: bool, force: bool) -> Abandoned:
         team.places.drop_refs([])
         if not keep_workspace:
             processes.remove_tree(team.places.workspace)
-    return Abandoned(tasks=tasks, saved=saved, successor=successor)
+    return Abandoned(tasks=[] if team.sprint.discovery else tasks, saved=saved, successor=successor)
 
 
 def set_budget(session: Session, job: Job, dollars: float) -> None:

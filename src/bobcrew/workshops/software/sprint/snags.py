@@ -18,7 +18,7 @@ _TRADE_OFFS = {
 
 
 def hit(team: Team, question: str, way_on: str, concerns: tuple[str, ...] = ()) -> None:
-    question += ", or I can keep it all on a local branch and end here."
+    question += f", or I can keep it all {_where_kept(team)} and end here."
     snag = Snag(question=question, options=(way_on, KEEP), concerns=concerns)
     team.change(lambda now: now.but(snag=snag, snags=now.snags + 1))
 
@@ -53,7 +53,7 @@ def settle(team: Team, snag: Snag) -> None:
     standing = team.standing.but(snag=None)
     answer = team.context.decide(f"snag {standing.snags}", snag.question, step_for(snag))
     if answer == KEEP:
-        standing = standing.but(halted="You chose to end the sprint, and to keep its work on a local branch.")
+        standing = standing.but(halted=f"You chose to end the sprint, and to keep its work {_where_kept(team)}.")
     elif answer == APPROVE:
         standing = standing.but(approved=(*standing.approved, *snag.concerns))
     elif answer == RESOLVE:
@@ -63,6 +63,11 @@ def settle(team: Team, snag: Snag) -> None:
             return trouble(team, "The conflict is not resolved.", error)
     team.change(lambda _: standing)
     return None
+
+
+def _where_kept(team: Team) -> str:
+    """Documents that a hook refused are on no branch."""
+    return "in a saved ref" if team.sprint.discovery and not team.standing.done else "on a local branch"
 
 
 def _landed_again(team: Team, standing: Standing) -> Standing:
