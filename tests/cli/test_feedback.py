@@ -9,7 +9,8 @@ import sys
 
 import pytest
 
-from bobcrew.workshops.software.feedback import hearing, records
+from bobcrew.workshops.software.feedback import consulting, hearing, records
+from bobcrew.workshops.software.feedback.points import Board
 from support.bob import Repository, eventually
 from support.model_server import Call, Refusal
 
@@ -24,6 +25,7 @@ def point(quote, change, **fields):
     return {"quotes": [quote], "about": "project", "sentiment": "complaint", "change": change, **fields}
 
 
+@pytest.mark.slow
 def test_a_change_waits_for_approval_and_is_paid_for_and_applied_once(bob, repo, model, home):
     bob("backlog", "add", "Add the export")
     said = "The export needs a header row. Search is slow. Bob asks too many questions."
@@ -74,6 +76,13 @@ def test_the_rules_read_what_a_model_did_not(bob, repo, model, answer):
     model.script(answer)
     assert bob("feedback", "Search crashes on an empty query", "--yes")["read_by"] == "rules"
     assert backlog(bob) == [("t1", "todo", "Search crashes on an empty query")]
+
+
+def test_a_models_follow_ups_are_limited(model, home):
+    longest = "x" * consulting.MAX_QUESTION_CHARACTERS
+    model.script(Call({"questions": [" ", f"{longest}x", longest, "Where?", "Where?", "When?", "Why?"]}))
+    row = records.Feedback(answers=[{"text": "It is odd"}], given={})
+    assert consulting.follow_ups(home, row, Board()) == [longest, "Where?", "When?"]
 
 
 def test_a_task_that_changed_since_it_was_shown_is_shown_again(bob, repo):

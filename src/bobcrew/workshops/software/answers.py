@@ -15,10 +15,10 @@ def heed(home: Home, question: Question) -> str:
 _MODULES: dict[str, str] = {
     # Stored questions name these topics, so none may ever be dropped.
     "direction": "discovery.direction",
+    "feedback": "feedback.applying",
     "finished": "founding.choosing",
     "merge": "onward.merging",
     "milestone": "onward.milestones",
-    "feedback": "feedback.applying",
     "onboard": "onboarding",
     "plan": "founding.approving",
     "repair": "repairing",

@@ -43,6 +43,7 @@ def read(*answers):
         ("Sprints take too long", "bob", "add", ""),
         ("Smaller milestones, please", "bob", "none", ""),
         ("Bob broke the CSV export", "unclear", "add", "t1"),
+        ("Bob forgot the footer", "unclear", "add", ""),
         ("The user Bob sees nothing", "unclear", "add", ""),
         ("The commit messages are too long", "unclear", "add", ""),
     ],
@@ -60,6 +61,16 @@ def test_sentences_stay_together_until_the_subject_turns():
         ("The menu is ugly.", "unclear"),
         ("Also no icon.", "project"),
     ]
+
+
+def test_a_sentence_on_another_task_is_a_point_of_its_own():
+    points = read("The CSV looks odd. Login forgets me.")
+    assert [point.tasks for point in points] == [("t1",), ("t2",)]
+
+
+def test_a_follow_up_joins_the_point_that_it_asks_about():
+    more = {"topic": "more", "question": "How slow is search?", "text": "a minute"}
+    assert [point.words for point in read("No icon", "Search is slow", more)] == ["No icon", "Search is slow\na minute"]
 
 
 def test_an_interview_is_read_by_its_questions():

@@ -87,7 +87,7 @@ def choices(session: Session, row: Feedback, points: Sequence[Point]) -> dict[st
     unclear = [point for point in points if point.about == "unclear" and point.action != "none"]
     ways: dict[str, About] = {APPLY: "project"}
     if unclear and not (root and system.is_own(root)):
-        ways = {unclear[0].leaning: unclear[0].leaning} | {PROJECT: "project", BOB: "bob"}
+        ways = {BOB: "bob", PROJECT: "project"} if unclear[0].leaning == BOB else {PROJECT: "project", BOB: "bob"}
     made = {}
     for name, about in ways.items():
         made[name] = vetting.vet([completing.settled(point, about) for point in points], board)[0]

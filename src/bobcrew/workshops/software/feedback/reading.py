@@ -41,7 +41,9 @@ def _passages(text: str, board: Board, *, listed: bool) -> list[tuple[str, About
         start = text.index(sentence, end)
         end, about = start + len(sentence), wording.subject(sentence, board.cards.values())
         alone = bool(wording.orders(sentence)) or wording.is_only_a_hint(sentence) or wording.sentiment(sentence) > 0
-        fresh = wording.ids(sentence) or re.match(_FRESH, sentence, re.IGNORECASE)
+        earlier = text[spans[-1][0] : start] if spans else ""
+        near, before = (wording.related(words, board.cards.values())[0] for words in (sentence, earlier))
+        fresh = wording.ids(sentence) or near not in (None, before) or re.match(_FRESH, sentence, re.IGNORECASE)
         # After words on Bob, a new subject may be the project's, which must not reach Bob's repository unasked.
         turned = spans and spans[-1][2] == "bob" and not about and re.match(r"(?i)the|our|my", sentence)
         if closed or alone or fresh or turned or about not in (None, spans[-1][2]):
@@ -82,7 +84,7 @@ def _points(words: str, about: About, topic: str, board: Board) -> Iterator[Poin
 
 def _said_before(words: str, points: Sequence[Point]) -> int | None:
     """The place of the point that an answer on what matters most only names again."""
-    said = wording.telling(words) - wording.telling("fixing fixed important matters bug problem issue")
+    said = wording.telling(words) - wording.telling("fixing fixed important matters bug problem issue thing")
     return next((place for place in _asking(points) if said <= wording.telling(points[place].words)), None)
 
 

@@ -22,6 +22,7 @@ _EMPTY = stems(
 _TASK = r"(?<![\w/.-])t\d{1,6}(?![\w/-]|\.\w)"
 _BOB = r"(?<![\w@/.\"'`-])bob(?:crew)?\b(?![@/\"`-]|\.\w)"
 _A_PERSON = r"\b(?:user|customer|client|colleague|named|called|as|to|alice and|and) bob\b|\bbob (?:and alice|from)\b"
+_HIS_PRODUCT = r"\bbob (?:has |had )?(?:forgot|broke|missed|added|wrote|left|made|built|removed|deleted)"
 _HIS_WORK = (
     r"\b(?:the crew|your (?:questions?|briefs?|plans?|planning|agents?|bots?|prompts?|sprints?|output)|"
     r"(?:you|agents?) (?:always |never |keep |should |often )?(?:ask|interrupt|nag|forg[eo]t)\w*|worktrees?|"
@@ -115,7 +116,7 @@ def subject(text: str, cards: Iterable[Card]) -> About | None:
     plain, cards = _plain(text), list(cards)
     ours = any(card.id in ids(text) for card in cards) or bool(related(text, cards)[1])
     if re.search(_BOB, plain) or re.search(_HIS_WORK, plain):
-        return "unclear" if ours or re.search(_A_PERSON, plain) else "bob"
+        return "unclear" if ours or re.search(f"{_A_PERSON}|{_HIS_PRODUCT}", plain) else "bob"
     if ours:
         return "project"
     return "unclear" if re.search(_PERHAPS_HIS, plain) else None
