@@ -197,9 +197,11 @@ def test_an_interview_that_was_cut_short_goes_on_in_a_terminal(bob, repo, home):
     hearing.hear(home, begun, {"topic": "works", "question": "What works well?", "text": "the colours"})
     terminal = Terminal(bob, "feedback")
     terminal.expect("the colours")
-    terminal.answer("What is wrong, or missing?", "Search crashes on an empty query")
+    wrong = "Search crashes on an empty query. It has done so ever since the very first release. Smaller milestones"
+    terminal.answer("What is wrong, or missing?", wrong)
     eventually(lambda: "Search crashes" in bob("feedback", "--list")["feedback"][0]["text"])
     terminal.answer("What matters most now?", "the crash")
     terminal.answer("first in line", "y")
     assert terminal.process.wait(60) == 0
+    assert [change["action"] for change in bob("feedback", "--list")["feedback"][0]["changes"]] == ["add", "hint"]
     assert [title for _, _, title in backlog(bob)] == ["Search crashes on an empty query", "Add the export"]

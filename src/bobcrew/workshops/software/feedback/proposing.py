@@ -120,7 +120,7 @@ def _hints(session: Session, row: Feedback) -> list[Change]:
             was=str(kept.get(hint.subject, "")),
             becomes=f"{hint}, for {hints.scope(*where)}",
         )
-        for hint in hints.read(row.text)
+        for hint in hints.read("\n\n".join(answer["text"] for answer in row.answers))
         if kept.get(hint.subject) != hint
     ]
 
