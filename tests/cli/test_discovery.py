@@ -49,7 +49,7 @@ def test_the_documents_land_on_a_context_branch_and_then_bob_asks(bob, shop, mod
     assert "Add the first tests" in asked["trade_offs"]["debt"]
     assert "2 high-severity items" in asked["trade_offs"]["feature"]
     assert [item["references"] for item in asked["debt"][:3]] == [["cart.py:1"], ["cart.py:2"], ["cart.py:2"]]
-    assert asked["branch"] == f"bob/context-{asked['id']}"
+    assert (asked["branch"], asked["step"], asked["next"]) == (f"bob/context-{asked['id']}", "discover", "merge")
     assert set(shop.git("diff", "--name-only", "main", asked["branch"]).split()) == set(DOCUMENTS)
     written = "".join(shop.git("show", f"{asked['branch']}:{path}") for path in DOCUMENTS)
     assert all(words in written for words in ("It adds up prices.", "Prices are plain", "`FIXME: round it`"))

@@ -90,6 +90,17 @@ def test_a_failed_milestone_is_asked_about_and_yes_retries_it_once(bob, document
     bob("next", "--yes", code=1)
     bob("next", "--yes", code=3)
     assert crew.calls == ["a", "a"]
+    assert statuses(bob("next", "sprint", code=1)) == ["failed"]
+
+
+def test_words_that_answer_a_question_are_never_planned(bob, tmp_path):
+    (bob.folder / "notes.txt").touch()
+    assert "give your words to a later" in bob("next", "a notebook", code=3).err
+    assert bob("next", "yes")["next"] == "plan"
+    (bob.folder / ".bob/config.toml").write_text("checks = [")
+    assert bob("next", "repair")["next"] == "plan"
+    assert "asks nothing" in bob("next", "merge", code=2)["error"]
+    assert "What do you want built" in bob("next", code=3)["error"]
 
 
 def test_the_order_is_lock_jobs_cleanup_detection(bob, documented, home, monkeypatch):

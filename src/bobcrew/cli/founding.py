@@ -13,6 +13,7 @@ from bobcrew.runtime.questions import Question
 from bobcrew.workshops.software import backlog, planning, projects, repository
 from bobcrew.workshops.software.founding import approving, beginnings, choosing, drafting, wishes
 from bobcrew.workshops.software.founding.wishes import Wish
+from bobcrew.workshops.software.onward import hearing
 from bobcrew.workshops.software.plan import Site
 from bobcrew.workshops.software.repository import Repository
 from bobcrew.workshops.software.sprint import holding, opening
@@ -36,6 +37,8 @@ def adopt(home: Home, here: Repository) -> None:
 
 def _plan(home: Home, here: Repository, words: str | None, flags: Flags, *, new: bool) -> int:
     reply = _reply_in(home, here, words)
+    if words and not reply and hearing.answer_in(words):
+        raise hearing.unasked(words)
     words = None if reply else words
     while True:
         with home.store.write() as session:

@@ -3,7 +3,7 @@
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from bobcrew.cli import output
 from bobcrew.cli.questions import put_to_user
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from bobcrew.cli.flags import Flags
 
 _PROGRAMS = ("make", "npm", "pnpm", "yarn", "cargo", "go", "uv", "poetry")
+_UNSET: dict[str, Any] = {"state": state.NO_CONFIG, "next": state.INIT}
 
 
 def init(*, check: tuple[str, ...] = ()) -> None:
@@ -34,7 +35,7 @@ def init(*, check: tuple[str, ...] = ()) -> None:
     _report(home, here, onboarding.set_up(home, here, check), given=check)
 
 
-def onboard(flags: "Flags") -> int:
+def onboard(flags: "Flags", *, reply: str | None = None) -> int:
     home, folder = open_home(), Path.cwd().resolve()
     here, written, first = repository.around(folder), list[Path](), list[str]()
     if here is None:
@@ -42,10 +43,12 @@ def onboard(flags: "Flags") -> int:
         if question := onboarding.question_about(home, folder):
             paths = (folder / config.CONFIG, *(folder / name for name in layout.placeholders()))
             absent = [path for path in paths if not path.exists()]
-            answer, outcome = put_to_user(home, question, yes=flags.yes, state=state.NO_CONFIG, next=state.INIT)
+            answer, outcome = put_to_user(home, question, yes=flags.yes, reply=reply, **_UNSET)
             if answer != onboarding.SET_UP:
-                raise Refused(outcome, state=state.NO_CONFIG, next=state.INIT)
+                raise Refused(outcome, **_UNSET)
             here, written = Repository(folder), [path for path in absent if path.exists()]
+        elif reply == onboarding.LEAVE:
+            raise Refused(f"{folder} stays as it is.", **_UNSET)
         else:
             here = onboarding.make_repository(home, folder, "It was empty, and Bob's work needs a repository.")
     if state.detect(here.root).next == state.REPAIR_CONFIG:
@@ -54,7 +57,7 @@ def onboard(flags: "Flags") -> int:
     return 0
 
 
-def repair(here: Repository, flags: "Flags", *, force: bool = False) -> int:
+def repair(here: Repository, flags: "Flags", *, force: bool = False, reply: str | None = None) -> int:
     home, stuck = open_home(), {"state": state.NO_CONFIG, "next": state.REPAIR_CONFIG}
     try:
         proposal = repairing.propose(here.root)
@@ -63,11 +66,11 @@ def repair(here: Repository, flags: "Flags", *, force: bool = False) -> int:
     outcome = "The configuration needs no repair."
     if proposal:
         ruling = weigh(Step(what="repair the configuration", destroys=proposal.alters), home.settings.ask)
-        if ruling.ask:
+        if ruling.ask or reply == repairing.LEAVE:
             question, agreed = repairing.ask(home, proposal, ruling.reason), flags.yes or force
-            if agreed:
+            if agreed or reply:
                 output.note(f"{proposal.fault}\n{proposal.shown()}")
-            _, outcome = put_to_user(home, question, yes=agreed, **stuck)
+            _, outcome = put_to_user(home, question, yes=agreed, reply=reply, **stuck)
         else:
             outcome = repairing.apply(home, proposal, ruling.reason)
     found = state.detect(here.root)
