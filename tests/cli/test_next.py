@@ -91,16 +91,60 @@ def test_a_failed_milestone_is_asked_about_and_yes_retries_it_once(bob, document
     bob("next", "--yes", code=3)
     assert crew.calls == ["a", "a"]
     assert statuses(bob("next", "sprint", code=1)) == ["failed"]
+    bob("next", code=3)
+    bob("backlog", "remove", "t1")
+    assert bob("status")["waiting"] == []
 
 
-def test_words_that_answer_a_question_are_never_planned(bob, tmp_path):
+def test_words_that_answer_a_question_are_never_planned(bob):
     (bob.folder / "notes.txt").touch()
     assert "give your words to a later" in bob("next", "a notebook", code=3).err
     assert bob("next", "yes")["next"] == "plan"
     (bob.folder / ".bob/config.toml").write_text("checks = [")
     assert bob("next", "repair")["next"] == "plan"
     assert "asks nothing" in bob("next", "merge", code=2)["error"]
-    assert "What do you want built" in bob("next", code=3)["error"]
+    asked = bob("next", code=3)
+    assert "What do you want built" in asked["error"]
+    (bob.folder / ".bob/config.toml").write_text("checks = [")
+    bob("next", code=3)
+    (bob.folder / ".bob/config.toml").write_text("checks = []")
+    assert [wait["id"] for wait in bob("status")["waiting"]] == [asked["question"]]
+
+
+def test_a_waiting_plan_is_paid_for_once_wherever_the_repository_is(bob, documented, crew, tmp_path):
+    bob("intent", "new", "Other")
+    plan = bob("next", "a search box", code=3)["question"]
+    assert "built for other?" in bob("next", "--project", "other", code=3)["error"]
+    bob.folder = documented.root = documented.root.rename(tmp_path / "moved")
+    assert bob("next", code=3)["question"] == plan
+    bob.folder = tmp_path / "linked"
+    documented.git("worktree", "add", str(bob.folder))
+    assert bob("next", code=3)["question"] == plan
+    assert bob("next", "cancel")["cancelled"]
+
+
+def test_a_branch_that_failed_its_last_checks_says_so_and_merges_from_a_linked_worktree(
+    bob, documented, crew, tmp_path
+):
+    crew.configure(retries=0, collaborators=0, checks=[{"run": "test ! -e a", "stage": "full"}])
+    crew.task("a")
+    bob("next", code=1)
+    documented.git("worktree", "add", str(tmp_path / "linked"))
+    bob.folder = tmp_path / "linked"
+    assert "has NOT passed the last checks" in bob("next", code=3)["error"]
+    bob("next", "merge")
+    assert (documented.root / "a").exists()
+
+
+def test_a_merge_on_a_remote_without_a_forge_is_noticed(bob, documented, crew, tmp_path):
+    remote = Repository(tmp_path / "remote.git")
+    documented.git("clone", "--bare", ".", str(remote.root))
+    documented.git("remote", "add", "origin", str(remote.root))
+    crew.task("a")
+    branch = bob("next")["branch"]
+    assert "NOT" not in bob("next", code=3)["error"]
+    remote.git("update-ref", "refs/heads/main", branch)
+    assert (bob("next", code=3)["step"], bob("status")["unmerged"]) == ("sprint", [])
 
 
 def test_the_order_is_lock_jobs_cleanup_detection(bob, documented, home, monkeypatch):

@@ -36,7 +36,7 @@ def adopt(home: Home, here: Repository) -> None:
 
 
 def _plan(home: Home, here: Repository, words: str | None, flags: Flags, *, new: bool) -> int:
-    reply = _reply_in(home, here, words)
+    reply = _reply_in(home, here, words, flags.project)
     if words and not reply and hearing.answer_in(words):
         raise hearing.unasked(words)
     words = None if reply else words
@@ -52,10 +52,14 @@ def _plan(home: Home, here: Repository, words: str | None, flags: Flags, *, new:
         words = reply = None
 
 
-def _reply_in(home: Home, here: Repository, words: str | None) -> str | None:
+def _reply_in(home: Home, here: Repository, words: str | None, project: str | None) -> str | None:
     """The words, if they answer the open question rather than ask for something new."""
-    with home.store.read() as session:
-        plans, ends = (questions.waiting(session, here.root, topic=t) for t in (wishes.PLAN, wishes.FINISHED))
+    with home.store.write() as session:
+        project = project and projects.select(session, repository.register(session, here), project, here.root).name
+        plans = [
+            plan for wish in wishes.waiting(session, here.root, project) if (plan := wishes.plan_of(session, wish))
+        ]
+        ends = questions.waiting(session, here.root, topic=wishes.FINISHED)
     if words and plans and (choice := plans[0].option_for(words) or approving.choice(words)):
         return choice
     return ends[0].option_for(words) if words and ends else None
@@ -65,7 +69,7 @@ def _carry(home: Home, here: Repository, wish: Wish, flags: Flags, reply: str | 
     outcome = ""
     while wish.stage == wishes.OPEN:
         with home.store.read() as session:
-            question = wishes.plan_of(session, here.root, wish)
+            question = wishes.plan_of(session, wish)
         if question is None:
             question, reply = _draft(home, flags.site(home, here), wish, flags, new=new), None
         if question is None:

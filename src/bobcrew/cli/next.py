@@ -16,7 +16,7 @@ from bobcrew.runtime.jobs.records import Job
 from bobcrew.workshops import answering
 from bobcrew.workshops.software import repository, upkeep
 from bobcrew.workshops.software import state as states
-from bobcrew.workshops.software.onward import hearing, surveying
+from bobcrew.workshops.software.onward import hearing, merging, surveying
 from bobcrew.workshops.software.onward.routing import Step, route
 from bobcrew.workshops.software.repository import Repository
 from bobcrew.workshops.software.sprint import cleanup, recovery
@@ -86,6 +86,7 @@ def _clean_up_around(home: Home, here: Repository, line: Sequence[Job], flags: F
         output.note(told)
     if not (line or flags.local):
         upkeep.try_sync(home, here)
+        merging.catch_up(home, here)
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from bobcrew.runtime.errors import Busy, NeedsAnswer
 from bobcrew.runtime.home import Home
 from bobcrew.workshops.software import repository
 from bobcrew.workshops.software import state as states
+from bobcrew.workshops.software.discovery import direction
 from bobcrew.workshops.software.founding import wishes
 from bobcrew.workshops.software.onward import hearing, merging, milestones, surveying
 from bobcrew.workshops.software.onward.routing import Step
@@ -85,7 +86,7 @@ class Taking:
 
     def _choose(self) -> int:
         with self.home.store.read() as session:
-            question = questions.waiting(session, self.here.root, topic=surveying.DIRECTION)[0]
+            question = questions.waiting(session, self.here.root, topic=direction.TOPIC)[0]
         answer, outcome = put_to_user(self.home, question, yes=self.flags.yes, reply=self.said or None)
         output.result(outcome, answer=answer)
         return 0

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from bobcrew.runtime import asking, reasons
@@ -94,10 +94,17 @@ def waiting(session: Session, place: Path | None = None, *, topic: str | None = 
     return [row for row in found if topic in (None, row.topic) and (place is None or row.place == str(place))]
 
 
-def answered(session: Session, place: Path, topic: str) -> Sequence[Question]:
-    """Those whose answers have been acted on, oldest first."""
+def answered(session: Session, place: Path | None, topic: str) -> Sequence[Question]:
+    """Those whose answers have been acted on, oldest first: of one place, or of all."""
     settled = select(Question).where(Question.closed.is_not(None), Question.answer.is_not(None))
-    return session.scalars(settled.filter_by(place=str(place), topic=topic).order_by(Question.id)).all()
+    settled = settled.filter_by(place=str(place)) if place else settled
+    return session.scalars(settled.filter_by(topic=topic).order_by(Question.id)).all()
+
+
+def move(session: Session, old: str, new: str) -> None:
+    """A folder's questions, and the reasons for what was done in it, follow it."""
+    for table in (Question, reasons.Reason):
+        session.execute(update(table).where(table.place == old).values(place=new))
 
 
 def find(session: Session, name: str) -> Question:

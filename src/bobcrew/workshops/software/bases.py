@@ -157,7 +157,7 @@ def _how_to_merge(home: Home, site: Site, done: backlog.Task) -> str:
     if commit_of(site.root, f"refs/heads/{done.branch}") is None and not under_review:
         return f"Its branch is gone. To have it done again: `bob backlog edit {done.id} --reopen`. {otherwise}"
     what = f"the pull request from {done.branch}" if under_review else done.branch
-    return f"Merge {what}, or let the sprint wait for that with --queue. {otherwise}"
+    return f"Merge {what}, or let a sprint wait for that with `bob sprint run --queue`. {otherwise}"
 
 
 def _is_in(site: Site, done: backlog.Task, others: Iterable[backlog.Task]) -> bool:

@@ -7,6 +7,7 @@ from pathlib import Path
 from sqlalchemy import select
 from sqlalchemy.orm import Mapped, Session
 
+from bobcrew.runtime import questions
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.store.tables import Now, Serial, Table
 from bobcrew.workshops.software.git import GitFailed, commit_of, git, query
@@ -96,7 +97,9 @@ def register(session: Session, repository: Repository) -> int:
     if row is None or row.first_commit is None:
         first = (query(repository.root, "rev-list", "--max-parents=0", "HEAD") or "").rpartition("\n")[2] or None
         moved = (row for row in rows if first and row.first_commit == first and not Path(row.git_dir).exists())
-        row = row or next(moved, None) or Registration()
+        if row is None and (row := next(moved, None)):
+            questions.move(session, row.root, str(repository.root))
+        row = row or Registration()
         row.root, row.git_dir, row.first_commit = str(repository.root), git_dir, first
         session.add(row)
         session.flush()

@@ -8,7 +8,7 @@ from bobcrew.workshops.software.planning import site_of
 
 def test_words_wait_once_and_within_their_limit(home, repo):
     with home.store.write() as session:
-        assert not wishes.pending(session, repo.root)
+        assert not wishes.waiting(session, repo.root)
         for words in ("x" * (wishes.MAX_CHARACTERS + 1), " "):
             with pytest.raises(BadInput, match="Say what to build"):
                 wishes.leave(session, repo.root, words)

@@ -33,12 +33,12 @@ def choose(session: Session, root: Path, words: str | None, project: str | None,
         active = [projects.select(session, number, project, root)]
         projects.refuse_unless_active(active[0])
         project = active[0].name
-    waiting = (wish for wish in wishes.waiting(session, root) if project is None or wish.project in (None, project))
+    waiting = iter(wishes.waiting(session, root, project))
     wish = _said(session, root, number, words, project) if words else None
     wish = wish or next(waiting, None) or _unplanned(session, root, number, active, named=project is not None)
     if wish is None:
         return _finished(session, root, number, active, ask) or _what_to_build(session, root, project, ask)
-    if not wishes.plan_of(session, root, wish):
+    if not wishes.plan_of(session, wish):
         wish.project = wish.project or project
     _withdraw(session, root, (wishes.WISH, wishes.FINISHED), "There is something to build now.")
     return wish

@@ -56,31 +56,30 @@ def leave(session: Session, root: Path, words: str, project: str | None = None) 
     return wish
 
 
-def pending(session: Session, root: Path) -> bool:
-    """Whether words wait to be planned, or a plan waits for approval."""
-    return bool(waiting(session, root))
+def waiting(session: Session, root: Path, project: str | None = None) -> list[Wish]:
+    """Words that wait to be planned, and plans that wait for approval: oldest first, and of active projects only.
 
-
-def waiting(session: Session, root: Path) -> list[Wish]:
-    """Oldest first, and none of a project that is paused or completed."""
+    A `project` has its own, and those that no plan has made a new project of yet.
+    """
     number = repository.register(session, Repository(root))
     resting = {found.name for found in projects.listed(session, number, root) if found.status != projects.ACTIVE}
-    return [wish for wish in of(session, number) if wish.stage == OPEN and wish.project not in resting]
+    found = [wish for wish in of(session, number) if wish.stage == OPEN and wish.project not in resting]
+    return [wish for wish in found if project in (None, wish.project) or not (wish.project or plan_of(session, wish))]
 
 
 def of(session: Session, number: int) -> list[Wish]:
     return list(session.scalars(select(Wish).where(Wish.repository == number).order_by(Wish.id)))
 
 
-def plan_of(session: Session, root: Path, wish: Wish) -> Question | None:
-    """The question that shows its plan, while that waits."""
-    return next((asked for asked in questions.waiting(session, root, topic=PLAN) if asked.key == str(wish.id)), None)
+def plan_of(session: Session, wish: Wish) -> Question | None:
+    """The question that shows its plan, while that waits, in whichever of the repository's worktrees it was put."""
+    return next((asked for asked in questions.waiting(session, topic=PLAN) if asked.key == str(wish.id)), None)
 
 
 def drop(session: Session, root: Path, wishes: Iterable[Wish], why: str) -> None:
     for wish in wishes:
         wish.stage = DROPPED
-        if question := plan_of(session, root, wish):
+        if question := plan_of(session, wish):
             questions.close(session, question, why)
         reasons.record(session, reasons.Kind.ACTED, f"Set aside: {wish.words or wish.project}", why, place=root)
 

@@ -1,5 +1,6 @@
 """Finished work that is not merged: finding it, asking about it, and merging it on the user's word."""
 
+import logging
 import os
 from itertools import permutations
 from pathlib import Path
@@ -8,16 +9,20 @@ from sqlalchemy.orm import Session
 
 from bobcrew.runtime import asking, files, questions
 from bobcrew.runtime.asking import Option
-from bobcrew.runtime.errors import Refused
+from bobcrew.runtime.errors import BadInput, BobError, Refused
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.questions import Question
-from bobcrew.workshops.software import backlog, bases, layout, repository
+from bobcrew.workshops.software import backlog, bases, config, delivery, layout, repository
 from bobcrew.workshops.software.delivery import records as pulls
 from bobcrew.workshops.software.git import GitFailed, commit_of, git, is_ancestor, query
 from bobcrew.workshops.software.repository import Repository
 from bobcrew.workshops.software.sprint import history, recovery
 
 TOPIC, MERGE, LEAVE = "merge", "merge", "leave"
+_SEEN = "refs/bob/remote-default"
+"""The remote's default branch, as it was when it was last found to hold a sprint."""
+
+log = logging.getLogger(__name__)
 
 
 def unmerged(home: Home, here: Repository, number: int) -> tuple[str, ...]:
@@ -27,9 +32,10 @@ def unmerged(home: Home, here: Repository, number: int) -> tuple[str, ...]:
         # A sprint fetches without moving any branch, so its base can be newer than both.
         last = [job for job in history.latest(session, number, 1) if recovery.sprint_of(job).site.base_name == name]
         fetched = [standing.base for job in last if (standing := recovery.standing_of(session, job))]
-        left = {asked.key for asked in questions.answered(session, here.root, TOPIC) if asked.answer == LEAVE}
+        # A branch is named after its job, so an answer holds in every worktree.
+        left = {asked.key for asked in questions.answered(session, None, TOPIC) if asked.answer == LEAVE}
     branches = bases.open_branches(home, number)
-    for base in {local, here.last_fetched(name), *(commit_of(here.root, commit) for commit in fetched)} - {None}:
+    for base in {local, here.last_fetched(name), *(commit_of(here.root, one) for one in (*fetched, _SEEN))} - {None}:
         branches = set(bases.unmerged_branches(here.root, base, branches))
     branches = {branch for branch in branches if commit_of(here.root, f"refs/heads/{branch}")}
     # Merging a branch takes those beneath it along.
@@ -40,6 +46,26 @@ def unmerged(home: Home, here: Repository, number: int) -> tuple[str, ...]:
             if asked.key not in found:
                 questions.close(session, asked, f"{asked.key} is merged or gone.")
     return found
+
+
+def catch_up(home: Home, here: Repository) -> None:
+    """No forge reports the merge of a branch that was pushed without a pull request, so look on the remote."""
+    with home.store.write() as session:
+        number = repository.register(session, here)
+    try:
+        if not (remote := delivery.remote_of(here.root, config.load(here.root))):
+            return
+        branches = unmerged(home, here, number)
+        with home.store.read() as session:
+            plain = {branch for branch in branches if not addresses(session, number, branch)}
+        head = delivery.latest(here.root, remote, here.default_branch()[0]) if plain else None
+        if head and set(bases.unmerged_branches(here.root, head, plain)) != plain:
+            git(here.root, "update-ref", _SEEN, head)
+    except BadInput:
+        # A wrong configuration has a step of its own.
+        return
+    except BobError as error:
+        log.warning("Could not look for merges on the remote: %s", error)
 
 
 def addresses(session: Session, number: int, branch: str) -> list[str]:
@@ -64,6 +90,7 @@ def ask(home: Home, here: Repository, number: int, branch: str) -> Question:
                 f"git diff {target}...{branch}" if base and _related(here.root, base, branch) else f"git show {branch}"
             )
             text = f"{branch} is finished, and not in {target}. Review it with `{see}`, and merge it or have me do so."
+            text += _unchecked(session, number, branch)
             options = [Option(name=MERGE, trade_off=f"changes {target} and your files; nothing is pushed"), leave]
             step = asking.Step(what=f"merge {branch}", options=options, destroys=f"your branch {target}")
         for asked in questions.waiting(session, here.root, topic=TOPIC):
@@ -82,6 +109,15 @@ def ask(home: Home, here: Repository, number: int, branch: str) -> Question:
         )
 
 
+def _unchecked(session: Session, number: int, branch: str) -> str:
+    """A sprint that was stopped, or that the last checks refused, also ends in a branch."""
+    standings = (recovery.standing_of(session, job) for job in history.latest(session, number, None))
+    standing = next((standing for standing in standings if standing and standing.branch == branch), None)
+    if standing is None or standing.sealed:
+        return ""
+    return f"\nIt has NOT passed the last checks, on the whole sprint. {standing.halted or ''}".rstrip()
+
+
 def heed(home: Home, question: Question) -> str:
     root, branch, target = Path(str(question.place)), question.key, question.about["target"]
     if question.answer == LEAVE:
@@ -95,10 +131,13 @@ def heed(home: Home, question: Question) -> str:
         return f"{branch} is in {target}."
     if commit != question.about["commit"]:
         return f"{branch} has changed since I asked, so I merged nothing. `bob next` asks again."
-    if query(root, "symbolic-ref", "--quiet", "--short", "HEAD") != target:
+    # Git lets only one worktree have a branch checked out.
+    holder = Path(git(root, "for-each-ref", "--format=%(worktreepath)", f"refs/heads/{target}") or root).resolve()
+    if not holder.is_dir() or query(holder, "symbolic-ref", "--quiet", "--short", "HEAD") != target:
         raise Refused(f"{root} is not on {target}. Run `git switch {target}` there, and answer again.")
-    _merge(home, root, branch, base)
-    return f"Merged {branch} into {target}." + f" Before that, {target} was at {str(base)[:12]}." * bool(base)
+    _merge(home, holder, branch, base)
+    merged = f"Merged {branch} into {target}{f', in {holder}' * (holder != root)}."
+    return merged + f" Before that, {target} was at {str(base)[:12]}." * bool(base)
 
 
 def _merge(home: Home, root: Path, branch: str, base: str | None) -> None:

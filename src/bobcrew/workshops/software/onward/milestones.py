@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from sqlalchemy.orm import Session
+
 from bobcrew.runtime import asking, questions, reasons
 from bobcrew.runtime.asking import Option
 from bobcrew.runtime.home import Home
@@ -13,6 +15,7 @@ from bobcrew.workshops.software.learning import adapting
 from bobcrew.workshops.software.sprint import approvals, history, holding
 
 TOPIC, SPRINT, PAIR = "milestone", "sprint", "pair"
+_MOVED_ON = "The backlog has moved on."
 
 
 def weigh(home: Home, root: Path, number: int, project: str | None, *, can_pair: bool) -> Question | None:
@@ -22,7 +25,7 @@ def weigh(home: Home, root: Path, number: int, project: str | None, *, can_pair:
         held = [one.task for one in approvals.waiting(session, number) if one.status == approvals.WAITING]
         tasks = holding.next_free(session, number, project, held) or backlog.first_milestone(session, number, project)
         # An answer holds for these tasks, until another sprint has run.
-        ids, last = " ".join(task.id for task in tasks), "".join(job.id for job in history.latest(session, number, 1))
+        ids, last = " ".join(task.id for task in tasks), _last_sprint(session, number)
         earlier = questions.answered(session, root, TOPIC)
     key = f"{ids} after {last}"
     if given := next((asked for asked in earlier if asked.key == key), None):
@@ -35,7 +38,7 @@ def weigh(home: Home, root: Path, number: int, project: str | None, *, can_pair:
     with home.store.write() as session:
         for asked in questions.waiting(session, root, topic=TOPIC):
             if asked.key != key or not ruling.ask:
-                questions.close(session, asked, "The backlog has moved on.")
+                questions.close(session, asked, _MOVED_ON)
         if not ruling.ask:
             reasons.record(session, reasons.Kind.ACTED, step.what, ruling.reason, place=root)
             return None
@@ -55,9 +58,22 @@ def weigh(home: Home, root: Path, number: int, project: str | None, *, can_pair:
         )
 
 
+def withdraw_overtaken(session: Session, root: Path, number: int) -> None:
+    """The user may have run the tasks with `bob sprint run`, or removed them."""
+    for asked in questions.waiting(session, root, topic=TOPIC):
+        ids, _, last = asked.key.partition(" after ")
+        left = {task.id for task in backlog.unfinished(session, number)}
+        if last != _last_sprint(session, number) or not left.issuperset(ids.split()):
+            questions.close(session, asked, _MOVED_ON)
+
+
 def heed(home: Home, question: Question) -> str:
     what = f"pairs on {question.about['task']}" if question.answer == PAIR else "starts the sprint"
     return f"`bob next` in {question.place} {what}."
+
+
+def _last_sprint(session: Session, number: int) -> str:
+    return "".join(job.id for job in history.latest(session, number, 1))
 
 
 def _options(tasks: Sequence[Task], failed: Sequence[Task], for_pairing: str) -> list[Option]:

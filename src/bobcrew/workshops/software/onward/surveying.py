@@ -1,4 +1,7 @@
-"""Reads all that the next step depends on, from the folder, git and the store. It asks no remote."""
+"""Reads all that the next step depends on, from the folder, git and the store. It asks no remote.
+
+Questions that events have overtaken are withdrawn on the way.
+"""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -9,16 +12,15 @@ from bobcrew.runtime import questions
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs import records
 from bobcrew.runtime.jobs.records import Job
-from bobcrew.workshops.software import backlog, projects, repository, state
+from bobcrew.workshops.software import backlog, projects, repairing, repository, state
 from bobcrew.workshops.software.backlog import Task
+from bobcrew.workshops.software.discovery import direction
 from bobcrew.workshops.software.discovery import records as discoveries
 from bobcrew.workshops.software.founding import wishes
-from bobcrew.workshops.software.onward import merging
+from bobcrew.workshops.software.onward import merging, milestones
 from bobcrew.workshops.software.onward.routing import Situation
 from bobcrew.workshops.software.repository import Repository
 from bobcrew.workshops.software.sprint import approvals, recovery
-
-DIRECTION = "direction"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,8 +50,12 @@ def survey(home: Home, here: Repository, line: Sequence[Job], project: str | Non
         everything, left = backlog.kept(session, number), backlog.unfinished(session, number)
         active = _active(session, here, number, project)
         sprint = records.status(session, line[0]) if line else None
-        discovered, wished = discoveries.latest(session, number), wishes.pending(session, here.root)
-        undirected = questions.waiting(session, here.root, topic=DIRECTION)
+        discovered = discoveries.latest(session, number)
+        wished = bool(wishes.waiting(session, here.root, min(active) if project else None))
+        milestones.withdraw_overtaken(session, here.root, number)
+        undirected = questions.waiting(session, here.root, topic=direction.TOPIC)
+    if found.next != state.REPAIR_CONFIG:
+        repairing.withdraw(home, here.root)
     situation = Situation(
         state=found.state,
         damaged=found.next == state.REPAIR_CONFIG,

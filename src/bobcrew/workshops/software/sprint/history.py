@@ -32,7 +32,7 @@ def jobs_of(repository: int, project: str) -> Select[str]:
     return select(SprintRow.job).where(SprintRow.repository == repository, SprintRow.project == project)
 
 
-def latest(session: Session, repository: int, count: int, project: str | None = None) -> Sequence[Job]:
+def latest(session: Session, repository: int, count: int | None, project: str | None = None) -> Sequence[Job]:
     """Newest first."""
     theirs = select(Job).join(SprintRow).where(SprintRow.repository == repository)
     if project:
