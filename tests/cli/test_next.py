@@ -82,7 +82,12 @@ def test_an_interrupted_sprint_comes_first_even_with_a_broken_configuration(bob,
 
 
 def test_a_failed_milestone_is_asked_about_and_yes_retries_it_once(bob, documented, crew):
-    crew.task("a", "exit 1")
+    for title in ("Resting", "Last"):
+        bob("intent", "new", title)
+    crew.task("a", "exit 1", "--project", "last")
+    # The project whose turn it would be cannot go on.
+    crew.task("waits", "", "--after", crew.task("rests", "", "--project", "resting"))
+    bob("intent", "pause", "resting")
     bob("next", code=1)
     asked = bob("next", code=3)
     assert asked["options"] == ["sprint", "pair"]
@@ -114,6 +119,10 @@ def test_words_that_answer_a_question_are_never_planned(bob):
 def test_a_waiting_plan_is_paid_for_once_wherever_the_repository_is(bob, documented, crew, tmp_path):
     bob("intent", "new", "Other")
     plan = bob("next", "a search box", code=3)["question"]
+    (documented.root / ".bob/config.toml").unlink()
+    assert bob("next", "an export", "--project", "OTHER")["step"] == "repair_config"
+    assert bob("next", "--project", "other", code=3)["project"] == "other"
+    bob("next", "cancel", "--project", "other")
     assert "built for other?" in bob("next", "--project", "other", code=3)["error"]
     bob.folder = documented.root = documented.root.rename(tmp_path / "moved")
     assert bob("next", code=3)["question"] == plan

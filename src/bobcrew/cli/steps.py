@@ -1,6 +1,6 @@
 """Takes the step that `bob next` has chosen."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bobcrew.cli import approve, discovery, founding, init, jobs, output, pair, resume, sprint
 from bobcrew.cli.flags import Flags
@@ -8,7 +8,7 @@ from bobcrew.cli.questions import put_to_user
 from bobcrew.runtime import questions
 from bobcrew.runtime.errors import Busy, NeedsAnswer
 from bobcrew.runtime.home import Home
-from bobcrew.workshops.software import repository
+from bobcrew.workshops.software import projects, repository
 from bobcrew.workshops.software import state as states
 from bobcrew.workshops.software.discovery import direction
 from bobcrew.workshops.software.founding import wishes
@@ -92,10 +92,12 @@ class Taking:
         return 0
 
     def _milestone(self) -> int:
-        home, flags = self.home, self.flags
-        question = milestones.weigh(
-            home, self.here.root, self.found.number, flags.project, can_pair=output.can_prompt()
-        )
+        home, root, number = self.home, self.here.root, self.found.number
+        with home.store.read() as session:
+            tasks = milestones.upcoming(session, root, number, self.flags.project)
+        # The sprint must be the one that was weighed, or a failure could be paid for again unasked.
+        flags = replace(self.flags, project=tasks[0].project)
+        question = milestones.weigh(home, root, number, tasks, can_pair=output.can_prompt())
         answer = hearing.answer_in(self.said)
         if question and question.closed:
             answer = answer or question.answer
@@ -124,7 +126,9 @@ def onboard(home: Home, said: str, flags: Flags) -> int:
 def _keep(home: Home, here: Repository, said: str, flags: Flags) -> None:
     if said and not hearing.answer_in(said):
         with home.store.write() as session:
-            wishes.leave(session, here.root, said, flags.project)
+            number = repository.register(session, here)
+            project = flags.project and projects.select(session, number, flags.project, here.root).name
+            wishes.leave(session, here.root, said, project)
         output.note("Another step comes first. I have kept your words, and a later `bob next` plans them.")
 
 

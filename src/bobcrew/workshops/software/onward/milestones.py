@@ -18,12 +18,19 @@ TOPIC, SPRINT, PAIR = "milestone", "sprint", "pair"
 _MOVED_ON = "The backlog has moved on."
 
 
-def weigh(home: Home, root: Path, number: int, project: str | None, *, can_pair: bool) -> Question | None:
+def upcoming(session: Session, root: Path, number: int, project: str | None) -> list[Task]:
+    """Of the first active project that can go on. Where none can, those for which a sprint will say why not."""
+    first = projects.select(session, number, project, root).name
+    active = [one.name for one in projects.listed(session, number, root) if one.status == projects.ACTIVE]
+    held = [one.task for one in approvals.waiting(session, number) if one.status == approvals.WAITING]
+    free = (holding.next_free(session, number, name, held) for name in ([first] if project else active))
+    return next(filter(None, free), None) or backlog.first_milestone(session, number, first)
+
+
+def weigh(home: Home, root: Path, number: int, tasks: Sequence[Task], *, can_pair: bool) -> Question | None:
     """The question to put, or its answer if it has one already. None if the sprint simply starts."""
+    project = tasks[0].project
     with home.store.read() as session:
-        project = projects.select(session, number, project, root).name
-        held = [one.task for one in approvals.waiting(session, number) if one.status == approvals.WAITING]
-        tasks = holding.next_free(session, number, project, held) or backlog.first_milestone(session, number, project)
         # An answer holds for these tasks, until another sprint has run.
         ids, last = " ".join(task.id for task in tasks), _last_sprint(session, number)
         earlier = questions.answered(session, root, TOPIC)
