@@ -77,6 +77,7 @@ def test_an_interrupted_sprint_comes_first_even_with_a_broken_configuration(bob,
     assert (statuses(ran), ran["next"]) == (["done"], "merge")
     question = bob("next", code=3)["question"]
     documented.git("merge", ran["branch"])
+    assert bob("answer")["waiting"] == []
     assert bob("status")["next"] == "repair_config"
     assert "merged or gone" in bob("answer", question, "merge", code=2)["error"]
 
@@ -99,6 +100,13 @@ def test_a_failed_milestone_is_asked_about_and_yes_retries_it_once(bob, document
     bob("next", code=3)
     bob("backlog", "remove", "t1")
     assert bob("status")["waiting"] == []
+
+
+def test_what_to_build_is_asked_only_until_a_task_is_added(bob, documented):
+    question = bob("next", code=3)["question"]
+    assert question in bob.text("say", "what's waiting?").out
+    bob("backlog", "add", "a")
+    assert question not in bob.text("say", "what's waiting?").out
 
 
 def test_words_that_answer_a_question_are_never_planned(bob):

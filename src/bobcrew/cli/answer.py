@@ -32,6 +32,7 @@ def answer(
         return _give(home, name, " ".join(words[1:]))
     finished = answering.finish_all(home)
     if not words or reasons.is_id(name):
+        waiting.withdraw_overtaken(home)
         return _list(waiting.nearest_first(waiting.everything(home), place), name, finished)
     reply = " ".join(words)
     near = [wait for wait in waiting.answerable(home) if place is None or wait.place == str(place)]

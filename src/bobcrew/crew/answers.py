@@ -58,6 +58,7 @@ def follow_up(home: Home, job: records.Job, room: str) -> None:
 
 
 def _list(sitting: Sitting, flow: Flow) -> None:
+    waiting.withdraw_overtaken(sitting.home)
     waits = waiting.nearest_first(waiting.everything(sitting.home), sitting.place)
     sitting.routed("a question about what waits, answered from the records.")
     told = flow.awake().with_reminder("\n\n".join(map(_in_words, waits))).strip()

@@ -68,6 +68,12 @@ def everything(home: Home, place: Path | None = None) -> list[Wait]:
     return [wait for wait in found if place is None or wait.place == str(place)]
 
 
+def withdraw_overtaken(home: Home) -> None:
+    """Before a list is shown: the user may have settled a matter by other means, as with `git merge`."""
+    for workshop in registry.installed(home).values():
+        getattr(workshop, "withdraw_overtaken", list)()
+
+
 def answerable(home: Home) -> list[Wait]:
     """Those that a word settles."""
     with home.store.read() as session:

@@ -125,6 +125,11 @@ class SoftwareWorkshop:
 
         return approvals.everywhere(self._home)
 
+    def withdraw_overtaken(self) -> None:
+        from bobcrew.workshops.software.onward import accounts
+
+        accounts.withdraw_overtaken(self._home)
+
     def place(self, plan: Plan) -> Path | None:
         root = plan.body.get("site", {}).get("root")
         return Path(root) if root else None

@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+from collections.abc import Sequence
 from pathlib import Path
 
 from sqlalchemy.orm import Session
@@ -52,6 +53,14 @@ def heed(home: Home, question: Question) -> str:
             return _complete(session, root, str(project))
         wishes.leave(session, root, "" if option == MORE else answer, project)
     return "`bob next` plans that, and shows you the plan before anything is built."
+
+
+def withdraw_overtaken(session: Session, root: Path, tasks: Sequence[backlog.Task]) -> None:
+    """What to build, or whether a project is complete, is no question once tasks have been added for it."""
+    for asked in questions.waiting(session, root):
+        added = any(task.created > asked.asked and asked.key in ("", task.project) for task in tasks)
+        if added and asked.topic in (wishes.WISH, wishes.FINISHED) and not asked.is_pending:
+            questions.close(session, asked, "There is something to build now.")
 
 
 def _said(session: Session, root: Path, number: int, words: str, project: str | None) -> Wish | None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from bobcrew.runtime import spend
+from bobcrew.runtime import questions, spend
 from bobcrew.runtime.errors import BobError
 from bobcrew.runtime.home import Home
 from bobcrew.workshops.software import backlog, projects
@@ -46,6 +46,15 @@ def everywhere(home: Home) -> tuple[list[Place], list[Account]]:
     places = [_place(home, Path(row.root)) for row in known]
     with home.store.read() as session:
         return places, [account for row in known for account in _accounts(session, row)]
+
+
+def withdraw_overtaken(home: Home) -> None:
+    """A survey does that, so each repository in which a question waits gets one."""
+    with home.store.read() as session:
+        asked = {question.place for question in questions.waiting(session)}
+        roots = asked.intersection(session.scalars(select(Registration.root)))
+    for root in roots:
+        _place(home, Path(str(root)))
 
 
 def _place(home: Home, root: Path) -> Place:

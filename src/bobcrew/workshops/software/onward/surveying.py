@@ -16,7 +16,7 @@ from bobcrew.workshops.software import backlog, projects, repairing, repository,
 from bobcrew.workshops.software.backlog import Task
 from bobcrew.workshops.software.discovery import direction
 from bobcrew.workshops.software.discovery import records as discoveries
-from bobcrew.workshops.software.founding import wishes
+from bobcrew.workshops.software.founding import choosing, wishes
 from bobcrew.workshops.software.onward import merging, milestones
 from bobcrew.workshops.software.onward.routing import Situation
 from bobcrew.workshops.software.repository import Repository
@@ -53,6 +53,7 @@ def survey(home: Home, here: Repository, line: Sequence[Job], project: str | Non
         discovered = discoveries.latest(session, number)
         wished = bool(wishes.waiting(session, here.root, min(active) if project else None))
         milestones.withdraw_overtaken(session, here.root, number)
+        choosing.withdraw_overtaken(session, here.root, [task for task in left if task.project in active])
         undirected = questions.waiting(session, here.root, topic=direction.TOPIC)
     if found.next != state.REPAIR_CONFIG:
         repairing.withdraw(home, here.root)
