@@ -93,6 +93,7 @@ def test_a_failed_milestone_is_asked_about_and_yes_retries_it_once(bob, document
     asked = bob("next", code=3)
     assert asked["options"] == ["sprint", "pair"]
     assert "failed before" in asked["trade_offs"]["pair"]
+    assert "t1: a" in bob.text("status", "--all").out
     bob("next", "--yes", code=1)
     bob("next", "--yes", code=3)
     assert crew.calls == ["a", "a"]
@@ -104,9 +105,11 @@ def test_a_failed_milestone_is_asked_about_and_yes_retries_it_once(bob, document
 
 def test_what_to_build_is_asked_only_until_a_task_is_added(bob, documented):
     question = bob("next", code=3)["question"]
+    assert "asks what to build" in bob.text("status").out
     assert question in bob.text("say", "what's waiting?").out
     bob("backlog", "add", "a")
     assert question not in bob.text("say", "what's waiting?").out
+    assert "for the next milestone" in bob.text("status").out
 
 
 def test_words_that_answer_a_question_are_never_planned(bob):

@@ -17,7 +17,7 @@ from bobcrew.workshops import answering
 from bobcrew.workshops.software import repository, upkeep
 from bobcrew.workshops.software import state as states
 from bobcrew.workshops.software.onward import hearing, merging, surveying
-from bobcrew.workshops.software.onward.routing import Step, route
+from bobcrew.workshops.software.onward.routing import Situation, Step, route
 from bobcrew.workshops.software.repository import Repository
 from bobcrew.workshops.software.sprint import cleanup, recovery
 
@@ -56,8 +56,9 @@ def take_step(*words: str, flags: Flags = DEFAULTS, state: str | None = None, fo
         chosen = hearing.route_for(now, said)
         if chosen.step is not Step.WAIT:
             reasons.log(home, reasons.Kind.ACTED, f"The next step is: {chosen.step}", chosen.reason, place=here.root)
-        if chosen.step in teaching.lessons()["next"]:
-            teaching.explain(home, f"next.{chosen.step}")
+        lesson = Step.PLAN if chosen.step is Step.SPRINT and not now.free_tasks else chosen.step
+        if lesson in teaching.lessons()["next"]:
+            teaching.explain(home, f"next.{lesson}")
         with _reported(chosen.step, found.situation.state):
             return steps.Taking(home, here, found, flags, said, force, now.state).take(chosen.step, chosen.reason)
 
@@ -99,16 +100,19 @@ def _reported(step: Step, state: str) -> Iterator[None]:
         # A step that ends in a question may have done its work, as discovery has.
         after: dict[str, str] = {"state": state, "next": step}
         with suppress(BobError):
-            after = _afterwards()
+            after = _facts(_afterwards())
         error.fields = after | {"step": step} | error.fields
         raise
-    after = _afterwards()
+    now = _afterwards()
     # Setting up ends with a line of its own on what follows.
-    advice = f"Next: {status.STEPS[Step(after['next'])]}" * (step not in (Step.INIT, Step.REPAIR_CONFIG))
-    output.result(advice, **fields | after | {"step": step})
+    advice = status.next_line(now) * (step not in (Step.INIT, Step.REPAIR_CONFIG))
+    output.result(advice, **fields | _facts(now) | {"step": step})
 
 
-def _afterwards() -> dict[str, str]:
+def _afterwards() -> Situation:
     home, here = open_home(), repository.here()
-    now = surveying.survey(home, here, surveying.live_jobs(home, here)).situation
+    return surveying.survey(home, here, surveying.live_jobs(home, here)).situation
+
+
+def _facts(now: Situation) -> dict[str, str]:
     return {"state": now.state, "next": route(now).step}

@@ -34,7 +34,7 @@ def show(home: Home) -> None:
         rows = ([getattr(row, name) for name in _COLUMNS] for row in listed if row.repository == place.repository)
         standing = f"{place.state}, next: {place.next}" if place.next else place.reason
         sections.append(f"{place.repository} ({standing})\n{output.table(_COLUMNS, rows)}")
-    told = [f"- {wait['place'] or wait['id']}: {str(wait['text']).splitlines()[0]}\n  {wait['how']}" for wait in waits]
+    told = [f"- {wait['place'] or wait['id']}: {_gist(str(wait['text']))}\n  {wait['how']}" for wait in waits]
     sections = sections or ["Bob knows no repository yet. Run `bob next` in one."]
     sections.append("\n".join(["Waiting for you:", *told]) if told else "Nothing waits for you.")
     sections.append(f"Spent in all, with planning and conversation: {spend.describe(spent)}")
@@ -45,6 +45,12 @@ def show(home: Home) -> None:
         waiting=waits,
         cost_usd=spend.dollars(spent),
     )
+
+
+def _gist(text: str) -> str:
+    """The first line, and the second if the first only leads up to it."""
+    lines = [line for line in text.splitlines() if line.strip()]
+    return " ".join(lines[: 2 if lines[0].endswith(":") else 1])
 
 
 def _stopped_jobs(home: Home) -> list[dict[str, object]]:

@@ -10,12 +10,12 @@ from bobcrew.workshops import waiting
 from bobcrew.workshops.software import backlog, projects, repository, state
 from bobcrew.workshops.software.learning import adapting
 from bobcrew.workshops.software.onward import surveying
-from bobcrew.workshops.software.onward.routing import Step, route
+from bobcrew.workshops.software.onward.routing import Situation, Step, route
 from bobcrew.workshops.software.onward.surveying import Survey
 from bobcrew.workshops.software.sprint import recovery
 
 LISTED_TASKS = 10
-STEPS = {
+_STEPS = {
     Step.INIT: "`bob init`, or `bob next`.",
     Step.REPAIR_CONFIG: "`bob next`, which repairs it and keeps a copy.",
     Step.WAIT: "watch it with `bob sprint logs --follow`.",
@@ -28,6 +28,13 @@ STEPS = {
     Step.CHOOSE: "`bob next`, which asks whether to pay debt or add a feature.",
     Step.SPRINT: '`bob next` for the next milestone, or `bob sprint run "GOAL"`.',
 }
+
+
+def next_line(now: Situation) -> str:
+    step = route(now).step
+    if step is Step.SPRINT and not now.free_tasks:
+        return 'Next: no task is ready. `bob next` asks what to build, or say it at once: `bob next "YOUR WORDS"`.'
+    return f"Next: {_STEPS[step]}"
 
 
 def status(*, all: bool = False) -> None:
@@ -79,7 +86,7 @@ def _show(home: Home, here: repository.Repository) -> None:
     if asked := [wait.id for wait in waits if wait.kind is waiting.Kind.QUESTION]:
         lines.append(f"Questions that wait: {', '.join(asked)}. `bob answer` shows them.")
     output.result(
-        "\n".join([*lines, f"Next: {STEPS[chosen.step]}"]),
+        "\n".join([*lines, next_line(now)]),
         state=now.state,
         next=chosen.step,
         reason=chosen.reason,

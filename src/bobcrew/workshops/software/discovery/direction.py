@@ -98,10 +98,10 @@ def follow(home: Home, root: Path, answer: str, found: Mapping[str, Any]) -> str
     if meant(answer) == DEBT:
         return _pay(home, root, found)
     if meant(answer) == FEATURE:
-        return 'A feature comes first. `bob next` asks what to build, or say it at once: `bob next "YOUR WORDS"`.'
+        return "A feature comes first, so `bob next` asks what to build."
     with home.store.write() as session:
         wishes.leave(session, root, answer, None if found["project"] == backlog.DEFAULT else found["project"])
-    return "That feature comes first. `bob next` plans it, once the documents are merged."
+    return "That feature comes first. `bob next` plans it, after any merge that waits."
 
 
 def _pay(home: Home, root: Path, found: Mapping[str, Any]) -> str:
@@ -123,6 +123,6 @@ def _pay(home: Home, root: Path, found: Mapping[str, Any]) -> str:
             f"Added the milestone '{MILESTONE}':",
             *(f"- {task.id}: {task.title}" for task in added),
             *[f"{size.reason} The other {left} can be found in {documents.DEBT}."] * (left > 0),
-            "`bob next` runs it, once the documents are merged.",
+            "`bob next` runs it, after any merge that waits.",
         ]
     )

@@ -47,7 +47,7 @@ def _apply(home: Home, session: Session, row: Feedback, question: Question) -> s
         told.append(outcome)
     _put_first(session, row, [change for change in proposal.changes if change.first])
     if any(change.backlog == "system" for change in proposal.changes):
-        waits = "It runs once Bob's own repository is registered, by `bob init` there."
+        waits = "A task on Bob runs once Bob's own repository is registered, by `bob init` there."
         told.append(f"{waits * (system.own_repository(session) is None)} {system.MAY_BE_PUSHED}".strip())
     proposing.describe(row, points, answer, proposal)
     row.status, row.outcome = APPLIED, "\n".join(told)

@@ -117,7 +117,8 @@ def _retro(team: Team) -> tuple[str | None, list[str]]:
     if retro is None:
         return None, []
     found = f"{counted(len(retro.new), 'new proposal')} from {counted(len(retro.sprints), 'journal')}"
-    return retro.name, [f"Retrospective {retro.name}: {found}. See `bob retro show`."] * (not team.site.website)
+    told = f"Retrospective {retro.name}: {found}." + " See `bob retro show`." * bool(retro.new or retro.still_open)
+    return retro.name, [told] * (not team.site.website)
 
 
 def _outcome(team: Team, standing: Standing) -> Outcome:
