@@ -96,6 +96,7 @@ def test_a_title_is_cut_only_past_its_limit():
 def test_a_quote_becomes_the_users_own_words():
     answers = ["The  Export is slow. Search crashes."]
     assert consulting.words_of(['"the export is slow"', "x"], answers) == "The  Export is slow"
+    assert consulting.words_of(["it capitalises 'of'"], ["Odd: it capitalises 'of'."]) == "it capitalises 'of'"
     assert consulting.words_of(["searching crashed"], answers) == "Search crashes."
     assert consulting.words_of(["string", ""], answers) == consulting.words_of([], answers) == answers[0]
 

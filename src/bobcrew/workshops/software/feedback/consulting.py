@@ -104,8 +104,9 @@ def words_of(quotes: Sequence[str], answers: Sequence[str]) -> str:
 
 
 def _traced(quote: str, answers: Sequence[str]) -> list[str]:
-    loose = r"\s+".join(map(re.escape, quote.strip(" \n\"'\u201c\u201d").split()))
-    found = (re.search(rf"(?<!\w){loose}(?!\w)", answer, re.IGNORECASE) for answer in answers)
+    # Quotation marks at either end may be the user's own, or the model's around them.
+    forms = (r"\s+".join(map(re.escape, form.split())) for form in (quote, quote.strip(" \n\"'\u201c\u201d")))
+    found = (re.search(rf"(?<!\w){form}(?!\w)", answer, re.IGNORECASE) for form in forms for answer in answers)
     if (wording.telling(quote) or quote in answers) and (hit := next(filter(None, found), None)):
         return [hit[0]]
     wanted, sentences = wording.telling(quote), [part for answer in answers for part in wording.sentences(answer)]
