@@ -1,5 +1,6 @@
 """The README's commands, from a fresh copy of the project and from an install outside it."""
 
+import os
 import re
 import shlex
 import shutil
@@ -19,9 +20,8 @@ pytestmark = [pytest.mark.slow, pytest.mark.new_home]
 
 @pytest.fixture
 def project(tmp_path, monkeypatch):
-    """A fresh clone, with pip limited to the wheels that `scripts/test` fetched."""
+    """A fresh clone, with pip kept off the network."""
     monkeypatch.setenv("PIP_NO_INDEX", "1")
-    monkeypatch.setenv("PIP_FIND_LINKS", str(tools.need("builders")))
     monkeypatch.setenv("PIP_NO_COMPILE", "0")  # pip reads this as --no-compile.
     copy = tmp_path / "a clone"
     shutil.copytree(tools.ROOT, copy, ignore=shutil.ignore_patterns(".*", "__pycache__", "tests"))
@@ -67,9 +67,12 @@ def environment_with_libraries(folder):
 
 
 @pytest.mark.parametrize("source", ["wheel", *long("git")])
-def test_an_install_outside_the_checkout_does_the_same_job(source, bob, project, repo, tmp_path):
+def test_an_install_outside_the_checkout_does_the_same_job(source, bob, project, repo, tmp_path, monkeypatch):
     if source == "wheel":
-        subprocess.run([sys.executable, "-m", "build", "--outdir", tmp_path / "dist", project], check=True)
+        build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path / "dist", project]
+        subprocess.run(build, check=True, env=os.environ | {"PYTHONPATH": str(tools.need("builders") / "libraries")})
+    else:
+        monkeypatch.setenv("PIP_FIND_LINKS", str(tools.need("wheels")))
     requirement = next((tmp_path / "dist").glob("*.whl")) if source == "wheel" else f"git+{project.as_uri()}"
     python = environment_with_libraries(tmp_path / "env")
     subprocess.run([python, "-m", "pip", "install", "--quiet", requirement], check=True)

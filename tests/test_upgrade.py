@@ -1,14 +1,16 @@
 """What a release stored, this one opens and finishes. The release's own code, from git history, does the storing."""
 
+import sqlite3
 import subprocess
 import sys
 import tarfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from support import writing
-from support.bob import Bob, read_independently
+from support.bob import Bob, eventually, read_independently
 from support.crew import has_ended, statuses
 
 pytestmark = [pytest.mark.slow, pytest.mark.new_home]
@@ -25,23 +27,27 @@ def since(first):
     return [pytest.param(c, id=c[:7], marks=[pytest.mark.long] * (c != RELEASES[-1])) for c in RELEASES[first:]]
 
 
+def unpacked(commit, folder):
+    """Kept for the whole run, as compiling a release takes longer than what most tests have it do."""
+    if not (folder / commit).exists():
+        archive = ["git", "-C", Path(__file__).parents[1], "archive", f"--output={folder}/release.tar", commit, "src"]
+        if subprocess.run(archive, capture_output=True).returncode:
+            pytest.skip("this checkout does not have the release's commit")
+        with tarfile.open(folder / "release.tar") as packed:
+            packed.extractall(folder / commit, filter="data")
+    return folder / commit / "src"
+
+
+def has_noted_its_agent(home):
+    with closing(sqlite3.connect(home / "bob.db")) as database:
+        return database.execute("SELECT 1 FROM job_notes WHERE key LIKE 'running process%'").fetchone()
+
+
 @pytest.fixture(params=since(0))
-def release(request, bob, repo, tmp_path):
-    archive = [
-        "git",
-        "-C",
-        Path(__file__).parents[1],
-        "archive",
-        f"--output={tmp_path}/release.tar",
-        request.param,
-        "src",
-    ]
-    if subprocess.run(archive, capture_output=True).returncode:
-        pytest.skip("this checkout does not have the release's commit")
-    with tarfile.open(tmp_path / "release.tar") as packed:
-        packed.extractall(tmp_path / "release", filter="data")
+def release(request, bob, repo, tmp_path, tmp_path_factory):
+    source = unpacked(request.param, tmp_path_factory.getbasetemp())
     program = tmp_path / "released-bob"
-    program.write_text(f'#!/bin/sh\nPYTHONPATH={tmp_path}/release/src exec {sys.executable} -m bobcrew "$@"\n')
+    program.write_text(f'#!/bin/sh\nPYTHONPATH={source} exec {sys.executable} -m bobcrew "$@"\n')
     program.chmod(0o755)
     released = Bob(bob.home, repo.root, separate=True, program=str(program))
     released.commit = request.param
@@ -62,6 +68,8 @@ def test_a_sprint_in_mid_flight_finishes_as_its_brief_promised(bob, repo, crew, 
         release("backlog", "add", title)
     running = release.start("sprint", "run", *(() if first else ("--parallel", "1")))
     agent = crew.held("b")
+    # The first release noted an agent only after it had started.
+    eventually(lambda: has_noted_its_agent(bob.home))
     running.kill()
     running.wait()
     newer = "status" if first else "retro"

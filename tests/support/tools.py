@@ -130,7 +130,7 @@ def node_package(folder, package):
 
 def builders(folder, requirements):
     """What building bobcrew needs, so that the test of its wheel stays off the network."""
-    run(*PIP, "download", "--dest", folder, *requirements.split())
+    run(*PIP, "install", "--no-compile", "--target", folder / "libraries", *requirements.split())
 
 
 def wheels(folder, _):
@@ -157,7 +157,7 @@ WANTED = {
     llama: "llama.cpp=9222=cpu*",
     sdist: "inflection==0.5.1",
     node_package: "pend@1.2.0",
-    builders: "hatchling",
+    builders: "hatchling>=1.27",
     wheels: PINS.read_text(),
 }
 ONLY_FOR_LONG_TESTS = (tiny_model, llama, opencode, gemini, go, wheels)

@@ -43,7 +43,7 @@ CASES = [
     ({"tests/test_a.py": UNIT, "pytest.ini": ""}, (), [PYTEST], None),
     (TESTED, ("ruff", "mypy"), [PYTEST], None),
     (TESTED | LINTED, (), [PYTEST], None),
-    (TESTED | LINTED, ("ruff", "mypy"), [PYTEST, "ruff check", "mypy ."], None),
+    (TESTED | LINTED, ("ruff", "mypy"), [PYTEST, "ruff check"], None),
     ({"mypy.ini": "[mypy]\nfiles = src\n"}, ("mypy",), ["mypy"], None),
     (TESTED | {"uv.lock": ""}, (), [PYTEST], None),
     (

@@ -89,7 +89,8 @@ def _python(folder: Path) -> Found:
         if installed and (configured or any((folder / name).exists() for name in own_files)):
             settings = "\n".join([declared, *(_text(folder / name) for name in own_files)])
             told_what = re.search(r"mypy\]\n(?:(?!\[).*\n)*?(?:files|packages|modules) *=", settings)
-            checks.append(f"{run}ruff check" if tool == "ruff" else f"{run}mypy{'' if told_what else ' .'}")
+            # Which files a project holds to mypy cannot be guessed: many leave out their tests.
+            checks += [f"{run}ruff check"] if tool == "ruff" else [f"{run}mypy"] * bool(told_what)
     return Found(tuple(checks), setup)
 
 
