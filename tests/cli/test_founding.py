@@ -5,7 +5,7 @@ import tomlkit
 
 from support.bob import Repository
 from support.crew import Crew, statuses
-from support.model_server import Call
+from support.model_server import Call, When
 from support.terminal import Sitting
 
 NOTES = {
@@ -175,3 +175,14 @@ def test_in_a_terminal_the_wish_and_its_follow_ups_are_asked_for(bob, repo, crew
 
     assert "Which language? Shell\\nStored where? SQLite" in model.prompt(1)
     assert bob("backlog")["tasks"] == []
+
+
+@pytest.mark.slow
+def test_words_that_answer_something_else_are_not_planned_and_others_change_the_waiting_plan(bob, repo, crew, model):
+    asked = bob("next", code=3)["question"]
+    for word in ("merge", "yes"):
+        assert asked in bob("answer", word, code=2)["error"]
+    model.script(Call(ONE), When("use SQLite", Call(ONE | {"title": "Stored notes"})))
+    bob("next", "a notebook", code=3)
+    assert bob("next", "use SQLite", code=3)["project"] == "stored-notes"
+    assert "a notebook" in str(model.requests[-1])

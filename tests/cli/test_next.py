@@ -72,7 +72,9 @@ def test_an_interrupted_sprint_comes_first_even_with_a_broken_configuration(bob,
     asked = bob("next", code=3)
     assert (asked["state"], asked["options"]) == ("no_config", ["continue", "review", "restart", "discard"])
     assert bob("status", "--all")["waiting"][0]["id"] == asked["id"]
-    assert bob("next", "review")["next"] == "resume"
+    bob("intent", "pause")
+    assert bob("next", "review", "--project", "default")["next"] == "resume"
+    bob("intent", "resume")
     ran = bob("next", "--yes")
     assert (statuses(ran), ran["next"]) == (["done"], "merge")
     question = bob("next", code=3)["question"]

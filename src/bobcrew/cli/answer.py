@@ -55,7 +55,17 @@ def answer(
     if len(meant) > 1:
         listed = "\n\n".join(f"{wait.shown}\n{wait.how}" for wait in meant)
         raise NeedsAnswer(f"Several questions wait. Name one.\n\n{listed}", options=[w.id for w in meant]).as_logged()
+    if not offering and meant[0].open_ended and _is_for_another_question(meant[0], reply):
+        raise BadInput(f"The question that waits does not ask for '{reply}'.\n{meant[0].shown}\n{meant[0].how}")
     return _give(home, meant[0].id, offering[0][1] if offering else reply)
+
+
+def _is_for_another_question(wait: Wait, reply: str) -> bool:
+    """Taken as the user's own words, "merge" or "yes" would be planned as a feature."""
+    from bobcrew.workshops.software.founding import approving
+    from bobcrew.workshops.software.onward import hearing
+
+    return bool(hearing.answer_in(reply)) and approving.choice(reply) not in {option.name for option in wait.options}
 
 
 def _give(home: Home, name: str, reply: str) -> int:

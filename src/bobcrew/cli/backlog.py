@@ -1,60 +1,26 @@
 """`bob backlog`."""
 
-import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Annotated
 
 from cyclopts import App, Parameter
-from sqlalchemy.orm import Session
 
 from bobcrew.cli import listing, output
-from bobcrew.runtime import files
+from bobcrew.cli.backlog_import import import_tasks
+from bobcrew.cli.open_backlog import Into, opened
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.home import open_home
-from bobcrew.workshops.software import backlog, checklist, editing, importing, markdown, projects, repository
+from bobcrew.workshops.software import backlog, editing, projects
 from bobcrew.workshops.software.backlog import Task
 from bobcrew.workshops.software.feedback import records as feedback
 from bobcrew.workshops.software.feedback import system as system_backlog
 from bobcrew.workshops.software.pairing import past
-from bobcrew.workshops.software.repository import Repository
 
 app = App(name="backlog", help="This repository's tasks.")
+app.command(import_tasks, name="import")
 
 Within = Annotated[str | None, Parameter(help="Only in this project.")]
-Into = Annotated[str, Parameter(help="The project to add to.")]
 System = Annotated[bool, Parameter(help="In the system backlog, which holds the tasks on Bob itself.")]
-_SKIPPED_SHOWN = 10
-
-
-@dataclass(frozen=True)
-class _Open:
-    """This repository's backlog, within one transaction."""
-
-    session: Session
-    here: Repository
-    number: int
-
-    def project(self, name: str) -> projects.Project:
-        return projects.select(self.session, self.number, name, self.here.root)
-
-    def task(self, task_id: str, project: str | None, *, even_removed: bool = False) -> Task:
-        task = backlog.find(self.session, self.number, task_id, even_removed=even_removed)
-        if project is not None and task.project != self.project(project).name:
-            raise BadInput(f"{task.id} is in the project {task.project}, not in {project}. Check the id.")
-        return task
-
-    def tasks(self, project: str | None = None) -> list[Task]:
-        return backlog.kept(self.session, self.number, None if project is None else self.project(project).name)
-
-
-@contextmanager
-def _opened() -> Iterator[_Open]:
-    here = repository.here()
-    with open_home().store.write() as session:
-        yield _Open(session, here, repository.register(session, here))
 
 
 @app.command
@@ -84,7 +50,7 @@ def add(
         The agent that is to do it, unless a sprint is given --agent. Default: the sprint's.
     """
     assigned = _known(agent) or None
-    with _opened() as it:
+    with opened() as it:
         into = it.project(project)
         task = backlog.add(
             it.session,
@@ -108,7 +74,7 @@ def list_tasks(*, project: Within = None, system: System = False) -> None:
 
         list_system()
         return
-    with _opened() as it:
+    with opened() as it:
         tasks, known = it.tasks(project), projects.listed(it.session, it.number, it.here.root)
         advice = past.recommendations(it.session, tasks)
     rows = [listing.fields(task) | listing.recommended(advice.get(task.id)) for task in tasks]
@@ -118,7 +84,7 @@ def list_tasks(*, project: Within = None, system: System = False) -> None:
 @app.command
 def show(task_id: str, /, *, project: Within = None) -> None:
     """Show all that is known of a task."""
-    with _opened() as it:
+    with opened() as it:
         task, others = it.task(task_id, project), it.tasks()
         advice = past.recommendations(it.session, [task]).get(task.id)
         linked = feedback.linked(it.session, it.number, task.id)
@@ -171,7 +137,7 @@ def edit(
     if reopen and done:
         raise BadInput("Give --reopen or --done, not both.")
     agent = agent and _known(agent)
-    with _opened() as it:
+    with opened() as it:
         task = it.task(task_id, None, even_removed=reopen)
         change = editing.Change(
             title=title,
@@ -227,7 +193,7 @@ def reorder(
     if sum((before is not None, after is not None, first, last)) > 1:
         raise BadInput("Give one place: --before, --after, --first or --last.")
     place = before if after is None else after
-    with _opened() as it:
+    with opened() as it:
         if milestone is None:
             project = project or it.task(task_id[0], None).project
             moving = [it.task(name, project) for name in task_id]
@@ -248,44 +214,10 @@ def remove(task_id: str, /, *, project: Within = None, system: System = False) -
             item = system_backlog.remove(session, task_id)
         output.result(f"Removed {item.id}: {item.title}", id=item.id, title=item.title)
         return
-    with _opened() as it:
+    with opened() as it:
         editing.refuse_if_held(it.session, it.here, it.task(task_id, project))
         task = backlog.remove(it.session, it.number, task_id)
     output.result(f"Removed {task.id}: {task.title}", id=task.id, title=task.title)
-
-
-@app.command(name="import")
-def import_tasks(
-    file: Annotated[str, Parameter(allow_leading_hyphen=True)], /, *, project: Into = projects.DEFAULT
-) -> None:
-    """Add the tasks of a Markdown checklist: all of them or, if anything is wrong, none.
-
-    Parameters
-    ----------
-    file
-        The checklist, or - for standard input. Its headings are the milestones.
-    """
-    text = files.decode(_read(file))
-    with _opened() as it:
-        into = it.project(project)
-        try:
-            parsed = checklist.parse(text)
-            imported = importing.add_all(it.session, it.number, parsed.items, into.name)
-        except BadInput as error:
-            source = "standard input" if file == "-" else file
-            raise BadInput(f"Nothing was imported from {source}. {error}", **error.fields) from error
-    lines = [f"Added {task.id}: {task.title}{' (done)' * (task.status == backlog.DONE)}" for task in imported.added]
-    if imported.present:
-        lines.append(f"Already in the backlog, and left unchanged: {len(imported.present)} of {len(parsed.items)}.")
-    if parsed.skipped:
-        shown = ", ".join(map(str, parsed.skipped[:_SKIPPED_SHOWN])) + ", ..." * (len(parsed.skipped) > _SKIPPED_SHOWN)
-        lines.append(f"Not taken as tasks, being quoted or without a box: line {shown}.")
-    output.result(
-        "\n".join(lines) + listing.idle(into),
-        tasks=[listing.fields(task) for task in imported.added],
-        present=[task.id for task in imported.present],
-        skipped_lines=parsed.skipped,
-    )
 
 
 def _known(agent: str) -> str:
@@ -301,14 +233,3 @@ def _only_project(tasks: Sequence[Task]) -> str:
     if len(names) > 1:
         raise BadInput(f"The projects {', '.join(names)} each have that milestone. Choose one with --project.")
     return names[0]
-
-
-def _read(file: str) -> bytes:
-    limit = checklist.MAX_CHECKLIST_BYTES
-    if file != "-":
-        return markdown.read(Path(file), limit, "a checklist")
-    if sys.stdin is None or sys.stdin.isatty():
-        raise BadInput("Nothing is piped to standard input. Name the checklist's file instead.")
-    if len(data := sys.stdin.buffer.read(limit + 1)) > limit:
-        raise BadInput(f"Standard input is over {limit:,} bytes, too large for a checklist. Shorten or split it.")
-    return data

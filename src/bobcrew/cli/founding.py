@@ -56,12 +56,13 @@ def _reply_in(home: Home, here: Repository, words: str | None, project: str | No
     """The words, if they answer the open question rather than ask for something new."""
     with home.store.write() as session:
         project = project and projects.select(session, repository.register(session, here), project, here.root).name
-        plans = [
-            plan for wish in wishes.waiting(session, here.root, project) if (plan := wishes.plan_of(session, wish))
-        ]
+        wish = next(iter(wishes.waiting(session, here.root, project)), None)
+        plan = wish and wishes.plan_of(session, wish)
         ends = questions.waiting(session, here.root, topic=wishes.FINISHED)
-    if words and plans and (choice := plans[0].option_for(words) or approving.choice(words)):
-        return choice
+    if words and wish and plan:
+        # The wish itself, given again, is no change to its plan.
+        change = not hearing.answer_in(words) and backlog.folded(words) != backlog.folded(wish.words)
+        return plan.option_for(words) or approving.choice(words) or (words if change else None)
     return ends[0].option_for(words) if words and ends else None
 
 

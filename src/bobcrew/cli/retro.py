@@ -22,7 +22,7 @@ def hold() -> None:
     if retro := retros.hold(home):
         _print(home, retro)
     else:
-        note = "There are no journals to read yet. Each sprint leaves one: start with `bob next`."
+        note = "There are no journals of sprints to read yet. Each leaves one: start with `bob next`."
         output.result(note, id=None, sprints=[], proposals=[], notes=[note])
 
 

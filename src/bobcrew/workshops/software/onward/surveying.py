@@ -43,7 +43,8 @@ def live_jobs(home: Home, here: Repository) -> list[Job]:
 
 
 def survey(home: Home, here: Repository, line: Sequence[Job], project: str | None = None) -> Survey:
-    found = state.detect(here.root)
+    # An unfinished sprint comes first, whichever project was named.
+    found, project = state.detect(here.root), None if line else project
     with home.store.write() as session:
         number = repository.register(session, here)
         held = tuple(approval.task for approval in approvals.waiting(session, number))
