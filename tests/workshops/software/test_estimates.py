@@ -32,7 +32,7 @@ def test_an_estimate_rests_on_priced_sprints_and_decides_whether_bob_asks(home, 
     assert estimates.dollars(home, number, "new", 3) == 3
 
     with home.store.write() as session:
-        backlog.add(session, number, "One more")
+        task = backlog.add(session, number, "One more")
     for limit, asks in ((1, False), (0.99, True)):
         strict = replace(home, settings=home.settings.model_copy(update={"ask": Thresholds(dollars=limit)}))
-        assert bool(milestones.weigh(strict, repo.root, number, None, can_pair=False)) is asks
+        assert bool(milestones.weigh(strict, repo.root, number, [task], can_pair=False)) is asks
