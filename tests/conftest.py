@@ -29,7 +29,7 @@ PROGRAMS = (
     *("ls", "ln", "mv", "dirname", "basename", "uname", "cksum", "tail", "head", "cp", "chmod", "wc", "sort", "date"),
     *("git-receive-pack", "make", "npm", "ssh-keygen"),
 )
-PLUGINS = ("hypothesispytest", "anyio", "xdist", "xdist.looponfail", "timeout", "platformdirs")
+PLUGINS = ("hypothesispytest", "anyio", "xdist", "xdist.looponfail", "timeout", "platformdirs", "simcord")
 NOWHERE = "http://127.0.0.1:9"
 
 

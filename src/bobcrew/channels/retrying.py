@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable
 
 from bobcrew.runtime import crashes
-from bobcrew.runtime.errors import BobError
 from bobcrew.runtime.home import Home
 
 FIRST_WAIT_SECONDS = 1.0
@@ -28,7 +27,7 @@ def keep_running(home: Home, name: str, run: Callable[[threading.Event], None], 
         except Exception as error:
             if stopping.is_set():
                 return
-            reason = str(error) if isinstance(error, BobError) else crashes.report(error, home.path)
+            reason = crashes.in_words(error, home.path)
         wait = next_wait(wait, ran=time.monotonic() - started)
         # A server that is down all night is told once.
         if reason != told or wait == FIRST_WAIT_SECONDS:

@@ -17,7 +17,20 @@ from bobcrew.runtime import teaching
 from bobcrew.runtime.errors import BadInput, BobError, Refused
 
 INTERRUPTED = 130
-_LIKE_ORDINARY_WORDS = ("adr", "answer", "doc", "feedback", "hints", "next", "pair", "retro", "skills", "why")
+_LIKE_ORDINARY_WORDS = (
+    "adr",
+    "answer",
+    "channel",
+    "service",
+    "doc",
+    "feedback",
+    "hints",
+    "next",
+    "pair",
+    "retro",
+    "skills",
+    "why",
+)
 """A word that is like one of these commands, as "do", "text", "repair" and "kill" are, may well start a message."""
 
 app = App(
@@ -58,7 +71,8 @@ for _name, _target, _summary in (
     ("mc", "minecraft:app", "Design Minecraft structures."),
     ("doc", "doc:doc", "Have the crew write a document."),
     ("jobs", "jobs:app", "List, resume, answer and cancel jobs."),
-    ("serve", "serve:serve", "Listen in the game's chat, and run jobs, until stopped."),
+    ("serve", "serve:serve", "Run the web page, the channels and a worker, until stopped."),
+    ("channel", "channel:app", "Set up chat services, and let people in."),
     ("worker", "jobs:worker", "Run detached jobs until stopped."),
     ("model", "setup:model", "Show or choose the language model."),
     ("cost", "setup:cost", "What models and agents have cost."),

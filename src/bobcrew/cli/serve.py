@@ -3,7 +3,10 @@
 from contextlib import suppress
 
 from bobcrew.channels import serving
+from bobcrew.channels.messaging import channel as messaging
 from bobcrew.channels.minecraft import channel as minecraft
+from bobcrew.channels.protocol import Channel
+from bobcrew.channels.switchboard import Switchboard
 from bobcrew.cli import output
 from bobcrew.crew import turns
 from bobcrew.runtime.home import open_home
@@ -22,10 +25,10 @@ def serve() -> None:
     Ctrl-C or SIGTERM stops it. Its unfinished jobs go on when it is started again.
     """
     home = open_home()
-    channels = minecraft.configured(home)
+    channels: list[Channel] = [*minecraft.configured(home), *messaging.configured(home)]
     if not channels:
         output.note(NO_CHANNEL)
     # The worker stops first, as its jobs use the channels' logins to put their work away.
-    with suppress(KeyboardInterrupt), serving.running(home, channels):
+    with suppress(KeyboardInterrupt), serving.running(home, [Switchboard(home), *channels]):
         engine.work(home, registry.advance, lambda: registry.tend(home), tick=lambda: turns.attend(home))
     output.result("Bob has stopped serving.", stopped=True)

@@ -67,12 +67,13 @@ def _spend_table(heading: str, spent: list[spend.Total]) -> str:
 def doctor() -> int:
     """Check the set-up, and say what to mend. If a model is chosen, it is asked for one word.
 
-    Bob also connects to each saved Minecraft server.
+    Bob also connects to each saved Minecraft server, and logs in to each chat service.
     """
+    from bobcrew.channels import checkups
     from bobcrew.workshops import registry
 
     home = open_home()
-    findings = health.examine(home) + registry.examine(home)
+    findings = health.examine(home) + registry.examine(home) + checkups.examine(home)
     failed = [finding.detail for finding in findings if finding.status == "failed"]
     text = output.table(("check", "status", "detail"), ((f.name, f.status, f.detail) for f in findings))
     output.result(text, ok=not failed, checks=[asdict(f) for f in findings], **({"error": failed[0]} if failed else {}))

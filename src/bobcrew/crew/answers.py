@@ -146,10 +146,10 @@ def _give_to_job(sitting: Sitting, wait: Wait, option: str) -> None:
         job.paused, in_worker = False, job.detached and not hosts.is_hosted(session, job.resource)
         then = f" A worker is taking it: see `bob jobs show {job.id}`." * in_worker
         outbox.post(session, sitting.room, Reply(bot=SYSTEM, text=f'Job {job.id} has your answer, "{option}".{then}'))
+        if not in_worker:
+            sitting.carry(session, job.id)
     if in_worker:
         workers.ensure_one(sitting.home)
-    else:
-        sitting.jobs.append(job.id)
 
 
 def _ask_again(sitting: Sitting, flow: Flow, fault: str, waits: Sequence[Wait]) -> None:

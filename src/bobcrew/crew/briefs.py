@@ -1,7 +1,10 @@
 """A brief as the user reads it."""
 
-from bobcrew.runtime.outbox import Reply
-from bobcrew.workshops.protocol import Brief
+from bobcrew.runtime.outbox import Offer, Reply
+from bobcrew.workshops.protocol import Brief, Plan
+
+OFFER = "brief"
+APPROVE, CHANGE, CANCEL = "Approve", "Change", "Cancel"
 
 
 def as_text(brief: Brief) -> str:
@@ -15,6 +18,10 @@ def as_text(brief: Brief) -> str:
     return "\n\n".join([f"Goal: {brief.goal}", *lists, f"Estimate: {brief.estimate}"])
 
 
-def as_reply(brief: Brief, *, opening: str, closing: str) -> Reply:
+def as_reply(brief: Brief, *, opening: str, closing: str, offer: Offer | None = None) -> Reply:
     text = "\n\n".join(part for part in (opening, as_text(brief), closing) if part)
-    return Reply(text=text, files=(brief.picture,) if brief.picture else ())
+    return Reply(text=text, files=(brief.picture,) if brief.picture else (), offer=offer)
+
+
+def offer(plan: Plan) -> Offer:
+    return Offer(kind=OFFER, about=plan.hash, choices=(APPROVE, CHANGE, CANCEL))

@@ -16,8 +16,9 @@ def take(sitting: Sitting, flow: Flow, text: str) -> None:
         job = records.find(session, str(flow.job))
         move, carry = hear(session, flow, job, text)
         rooms.save(session, sitting.room, move)
+        if carry:
+            sitting.carry(session, job.id)
     sitting.intent = flow.intent
-    sitting.jobs += [job.id] * carry
 
 
 def is_an_option(sitting: Sitting, flow: Flow, text: str) -> bool:

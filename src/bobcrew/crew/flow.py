@@ -178,7 +178,8 @@ def questioned(flow: Flow, questions: list[Question]) -> Move:
 
 def briefed(flow: Flow, plan: Plan, *, approved: bool = False, opening: str = "") -> Move:
     opening = opening or ("Here is the revised brief." if flow.plan else "Here is the brief.")
-    reply = briefs.as_reply(plan.brief, opening=opening, closing="" if approved else APPROVAL_PROMPT)
+    closing, offer = ("", None) if approved else (APPROVAL_PROMPT, briefs.offer(plan))
+    reply = briefs.as_reply(plan.brief, opening=opening, closing=closing, offer=offer)
     return Move(flow.but(phase=Phase.APPROVAL, plan=plan, built=False, queue=()), (reply,), approved)
 
 

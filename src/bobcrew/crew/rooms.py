@@ -9,7 +9,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from bobcrew.crew.flow import Flow, Move, Phase, finished
-from bobcrew.runtime import outbox
+from bobcrew.runtime import inbox, outbox, secrets
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.inbox import Message
 from bobcrew.runtime.jobs import records
@@ -120,31 +120,32 @@ def receive(
 
     With `follows`, its sender goes along into any project room that is opened from `room`.
     """
-    check_name(room)
-    if not text.strip():
+    place = str(folder).encode(errors="replace").decode() if folder else None
+    message = Message(room=room, text=text, sender=sender, role=role, folder=place, yes=yes, follows=follows)
+    with store.write() as session:
+        admit(session, message)
+    return message.id
+
+
+def admit(session: Session, message: Message, *, written: float | None = None) -> None:
+    """Add a new message to the inbox. One that was held up says when it was `written`: it answers nothing later."""
+    check_name(message.room)
+    text = message.text
+    if not (text.strip() or message.files):
         raise BadInput('The message is empty. Say what you want, such as "build a Minecraft house".')
     if len(text) > MAX_MESSAGE_CHARACTERS:
         raise BadInput(
             f"The message has {len(text):,} characters, and the limit is {MAX_MESSAGE_CHARACTERS:,}. Shorten it."
         )
-    with store.write() as session:
-        opened(session, room)
-        heard_in = in_hand(session, room)
-        flow = current(session, heard_in).flow.awake()
-        unread = any(row.bot != outbox.SYSTEM for row in outbox.waiting(session, heard_in))
-        shown = flow.plan if flow.phase is Phase.APPROVAL and not unread else None
-        message = Message(
-            room=heard_in if follows else room,
-            follows=follows,
-            sender=sender,
-            role=role,
-            text=text.strip(),
-            folder=str(folder).encode(errors="replace").decode() if folder else None,
-            yes=yes,
-            seen_plan=shown.hash if shown else None,
-        )
-        session.add(message)
-    return message.id
+    opened(session, message.room)
+    heard_in = in_hand(session, message.room)
+    flow = current(session, heard_in).flow.awake()
+    if flow.plan and flow.phase is Phase.APPROVAL and outbox.all_heard(session, heard_in, by=written):
+        message.seen_plan = flow.plan.hash
+    message.room = heard_in if message.follows else message.room
+    message.text = secrets.redact(text.strip()).replace("\0", "").encode(errors="replace").decode()
+    session.add(message)
+    inbox.ARRIVED.ring_after(session)
 
 
 def withdraw(store: Store, message: int) -> None:

@@ -13,6 +13,7 @@ from bobcrew.crew import (
     intent,
     mentions,
     opening,
+    pressing,
     projects,
     replies,
     rooms,
@@ -35,6 +36,9 @@ _OF_MEMORY = re.compile(r"remind|schedul|memor|remember|forget", re.IGNORECASE)
 def route(sitting: Sitting) -> None:
     if sitting.message.role == reminders.SCHEDULE:
         _scheduled(sitting)
+        return
+    if sitting.message.pressed:
+        pressing.take(sitting)
         return
     whom = mentions.read(sitting.message.text, sitting.roster)
     text = whom.rest

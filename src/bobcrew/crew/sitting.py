@@ -17,6 +17,7 @@ from bobcrew.runtime import leases, outbox, reasons, teaching, worklog
 from bobcrew.runtime.errors import Busy
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.inbox import OWNER, Message
+from bobcrew.runtime.jobs import records
 from bobcrew.runtime.outbox import LEADER, SYSTEM, Reply
 from bobcrew.workshops import registry
 from bobcrew.workshops.protocol import Fit, Request, Workshop
@@ -120,10 +121,17 @@ class Sitting:
                 except Busy as busy:
                     raise Busy(f"{busy} Your request is kept: say yes again after that.") from busy
                 move = Move(move.flow.but(phase=Phase.EXECUTION, job=job), move.replies, approved=True)
-                self.jobs.append(job)
+                self.carry(session, job)
             self.account(session, rooms.current(session, self.room).flow, move)
             rooms.save(session, self.room, move)
         return move.flow
+
+    def carry(self, session: Session, job: str) -> None:
+        """Have a job carried: by the sender's command, or by a worker if the message came through `bob serve`."""
+        self.jobs.append(job)
+        if self.message.channel:
+            row = records.find(session, job)
+            row.detached, row.dispatched = True, None
 
     def account(self, session: Session, before: Flow, move: Move) -> None:
         """Log what a move asks and settles."""

@@ -136,11 +136,11 @@ def _raise_for_job(sitting: Sitting, flow: Flow, wish: remarks.Raise, unasked: b
         else:
             return False
         session.flush()
-        carry = stopped is not None and records.status(session, job) is Status.INTERRUPTED
+        if stopped and records.status(session, job) is Status.INTERRUPTED:
+            sitting.carry(session, job.id)
     sitting.routed("a raise of the job's cap.")
     sitting.intent = flow.intent
     sitting.tell(told)
-    sitting.jobs += [job.id] * carry
     return True
 
 

@@ -1,6 +1,6 @@
 """Handles the inbox of a room and of its project rooms, which one lease holds together."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
@@ -10,10 +10,11 @@ from bobcrew.bots import actions, reminders
 from bobcrew.crew import rooms, routing
 from bobcrew.crew.flow import Flow
 from bobcrew.crew.sitting import Listener, Sitting
-from bobcrew.runtime import leases, reasons
+from bobcrew.runtime import crashes, leases, outbox, reasons, secrets
 from bobcrew.runtime.errors import BobError, Busy, Refused
 from bobcrew.runtime.home import Home
-from bobcrew.runtime.inbox import Message
+from bobcrew.runtime.inbox import HANDLED, Message, Outcome
+from bobcrew.runtime.store.database import StoreFailed
 
 ROOM_WAIT_SECONDS = 120.0
 
@@ -32,12 +33,11 @@ class Turn:
     jobs: list[str] = field(default_factory=list)
     """The jobs that the caller is to carry, once it has let the room go."""
 
-    def handle_inbox(self, listener: Listener | None = None, *, only_scheduled: bool = False) -> None:
+    def handle_inbox(self, listener: Listener | None = None, *, only: Callable[[Message], object] = bool) -> None:
         with self.home.store.read() as session:
             messages = rooms.unhandled(session, self.origin)
-        for message in messages:
-            if message.role == reminders.SCHEDULE or not only_scheduled:
-                self._handle(message, listener or Listener())
+        for message in filter(only, messages):
+            (self._serve if message.channel else self._handle)(message, listener or Listener())
 
     def catch_up(self, room: str) -> Flow:
         """Store what follows from the end of the room's job, and ask about any action that its bots want to take."""
@@ -66,6 +66,32 @@ class Turn:
             self.intent, self.declined = sitting.intent, sitting.declined
         self.jobs += sitting.jobs
 
+    def _serve(self, message: Message, listener: Listener) -> None:
+        """Its sender is not at this process, so a fault is told in the room, and the outcome is stored."""
+        sitting = Sitting(home=self.home, origin=self.origin, lease=self.lease, message=message, listener=listener)
+        fault = None
+        try:
+            routing.route(sitting)
+        except (StoreFailed, leases.LeaseLost):
+            raise
+        except Exception as error:
+            fault = error if isinstance(error, BobError) else BobError(crashes.report(error, self.home.path))
+        outcome = Outcome(intent=sitting.intent, declined=sitting.declined, jobs=tuple(sitting.jobs))
+        with sitting.writing(settles=True) as session:
+            if fault:
+                told = secrets.redact(str(fault))
+                outcome = outcome.model_copy(
+                    update={"error": told, "exit_code": fault.exit_code, "fields": fault.fields}
+                )
+                outbox.post(session, sitting.room, outbox.Reply(bot=outbox.SYSTEM, text=told))
+            if isinstance(fault, Refused):
+                since = message.received
+                reasons.record_refusal(session, fault, "a message", since=since, place=sitting.place, room=sitting.room)
+            session.get_one(Message, message.id).outcome = outcome.model_dump(mode="json")
+            rooms.catch_up(session, sitting.room)
+            actions.put_to_user(session, sitting.room)
+            HANDLED.ring_after(session)
+
 
 def _log_refusal(sitting: Sitting, refusal: Refused) -> None:
     """The message is settled with it, so that a kill cannot have it refused twice."""
@@ -91,4 +117,4 @@ def attend(home: Home) -> None:
     for room in due:
         # Whoever holds the room answers them, or else the next call does.
         with suppress(Busy), turn(home, room, wait=False) as held:
-            held.handle_inbox(only_scheduled=True)
+            held.handle_inbox(only=lambda message: message.role == reminders.SCHEDULE)

@@ -1,7 +1,8 @@
 """Bob's home: the folder, its settings and its store, opened together."""
 
+import logging
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bobcrew.runtime import settings
@@ -20,6 +21,31 @@ class Home:
     def backups(self) -> Path:
         """Where a file's content goes before Bob overwrites it."""
         return self.path / "backups"
+
+
+class Fresh:
+    """A home whose settings follow `config.toml`, for a process that runs for days."""
+
+    def __init__(self, home: Home) -> None:
+        self._home, self._seen = home, _stamp(home)
+
+    @property
+    def home(self) -> Home:
+        if (stamp := _stamp(self._home)) != self._seen:
+            try:
+                self._home = replace(self._home, settings=settings.load(self._home.path))
+            except BadInput as error:
+                logging.getLogger(__name__).warning("%s Until then the earlier settings hold.", error)
+            self._seen = stamp
+        return self._home
+
+
+def _stamp(home: Home) -> tuple[int, ...]:
+    try:
+        found = (home.path / "config.toml").stat()
+    except OSError:
+        return ()
+    return found.st_mtime_ns, found.st_size, found.st_ino
 
 
 def open_home(path: Path | None = None) -> Home:

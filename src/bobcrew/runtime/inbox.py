@@ -1,11 +1,34 @@
 """What people have said. A message is stored before anything is done about it."""
 
+from typing import Any
+
+from pydantic import BaseModel
 from sqlalchemy import Index, false
 from sqlalchemy.orm import Mapped, mapped_column
 
+from bobcrew.runtime.artifacts import Artifact
+from bobcrew.runtime.bells import Bell
 from bobcrew.runtime.store.tables import Now, Serial, Table
 
 OWNER = "owner"
+GUEST = "guest"
+ARRIVED = Bell()
+HANDLED = Bell()
+"""Rung when a message has its outcome."""
+
+
+class Outcome(BaseModel, frozen=True):
+    """What came of a message, for a process that did not handle it."""
+
+    intent: str
+    declined: bool = False
+    jobs: tuple[str, ...] = ()
+    """Those that it set going."""
+    error: str | None = None
+    """The room has been told this too."""
+    exit_code: int = 0
+    fields: dict[str, Any] = {}
+    """What `--json` gives beside the error."""
 
 
 class Message(Table):
@@ -25,5 +48,16 @@ class Message(Table):
     """The hash of the plan whose brief had been delivered when the message arrived."""
     follows: Mapped[bool] = mapped_column(default=False, server_default=false())
     """Whether its sender follows the work into a project room, rather than having named this room."""
+    channel: Mapped[str | None]
+    """The channel of `bob serve` by which it came. Workers carry the jobs that such a message starts."""
+    files: Mapped[list[dict[str, str]]] = mapped_column(default=list, server_default="[]")
+    pressed: Mapped[int | None]
+    """The reply whose button it is. Its text is then that button's label."""
+    outcome: Mapped[dict[str, Any] | None]
+    """Kept only if it has a `channel`."""
     received: Mapped[Now]
     handled: Mapped[float | None]
+
+    @property
+    def attached(self) -> tuple[Artifact, ...]:
+        return tuple(map(Artifact.model_validate, self.files))

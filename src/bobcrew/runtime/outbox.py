@@ -2,38 +2,54 @@
 
 import time
 from collections.abc import Sequence
+from typing import Any
 
 from pydantic import BaseModel
 from sqlalchemy import Index, select, update
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from bobcrew.runtime.artifacts import Artifact
+from bobcrew.runtime.bells import Bell
 from bobcrew.runtime.store.database import Store
 from bobcrew.runtime.store.tables import Now, Serial, Table
 
 LEADER = "leader"
 SYSTEM = "system"
 """The speaker of notices that no bot wrote."""
+POSTED = Bell()
+
+
+class Offer(BaseModel, frozen=True):
+    """Answers that a channel may show as buttons. The reply's text says how to give them in words."""
+
+    kind: str
+    about: str
+    """What must still stand when a button is pressed, such as a plan's hash."""
+    choices: tuple[str, ...]
 
 
 class Reply(BaseModel, frozen=True):
     bot: str = LEADER
     text: str
     files: tuple[Artifact, ...] = ()
+    offer: Offer | None = None
 
 
 class OutboxRow(Table):
     __tablename__ = "outbox"
-    __table_args__ = (Index("ix_outbox_waiting", "room", "delivered"),)
+    __table_args__ = (Index("ix_outbox_waiting", "room", "delivered"), Index("ix_outbox_delivered", "delivered"))
 
     id: Mapped[Serial]
     room: Mapped[str] = mapped_column(index=True)
     bot: Mapped[str]
     text: Mapped[str]
     files: Mapped[list[dict[str, str]]]
+    offer: Mapped[dict[str, Any] | None]
     answers: Mapped[int | None]
     """The message to which it is one bot's answer."""
     created: Mapped[Now]
+    parcels_sent: Mapped[int] = mapped_column(default=0, server_default="0")
+    """How far a channel has got with it, where it takes several messages."""
     delivered: Mapped[float | None]
 
     @property
@@ -44,12 +60,19 @@ class OutboxRow(Table):
 def post(session: Session, room: str, reply: Reply, *, answers: int | None = None) -> OutboxRow:
     """Queue a reply in the transaction that stores the state which it tells of."""
     session.add(row := OutboxRow(room=room, answers=answers, **reply.model_dump(mode="json")))
+    POSTED.ring_after(session)
     return row
 
 
 def waiting(session: Session, *rooms: str) -> Sequence[OutboxRow]:
     undelivered = select(OutboxRow).where(OutboxRow.room.in_(rooms), OutboxRow.delivered.is_(None))
     return session.scalars(undelivered.order_by(OutboxRow.id)).all()
+
+
+def all_heard(session: Session, room: str, *, by: float | None = None) -> bool:
+    """Whether all that bots have said in the room has been delivered, or had been `by` some time."""
+    late = OutboxRow.delivered.is_(None) if by is None else OutboxRow.delivered.is_(None) | (OutboxRow.delivered > by)
+    return session.scalar(select(OutboxRow.id).where(OutboxRow.room == room, OutboxRow.bot != SYSTEM, late)) is None
 
 
 def mark_delivered(store: Store, ids: Sequence[int]) -> None:

@@ -14,11 +14,17 @@ _TOKEN_NAME = re.compile(
     re.IGNORECASE,
 )
 _MODEL_KEY = "BOB_API_KEY"
+_kept: set[str] = set()
+
+
+def keep(*values: str) -> None:
+    """Have `redact` blank these too: secrets that come from a file, and not from a variable."""
+    _kept.update(value for value in values if len(value) >= SHORTEST_SECRET)
 
 
 def redact(text: str, *also: str) -> str:
-    """`text` without the value of any variable that is named as a secret, and without `also`."""
-    for secret in sorted(filter(None, (*secrets_in(os.environ), *also)), key=len, reverse=True):
+    """`text` without the value of any variable that is named as a secret, those of the settings, and `also`."""
+    for secret in sorted(filter(None, (*secrets_in(os.environ), *_kept.copy(), *also)), key=len, reverse=True):
         text = text.replace(secret, "***")
     return text
 

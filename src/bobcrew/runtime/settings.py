@@ -1,6 +1,7 @@
 """Settings: `BOB_*` variables, then `config.toml` in Bob's home. Commands apply their flags on top."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Self, get_args, get_origin
 from urllib.parse import urlsplit
@@ -10,8 +11,14 @@ import tomlkit
 from pydantic import BaseModel, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
 
-from bobcrew.runtime import files
+from bobcrew.runtime import files, secrets
 from bobcrew.runtime.asking import Thresholds
+from bobcrew.runtime.channel_settings.common import header_value
+from bobcrew.runtime.channel_settings.discord import Discord
+from bobcrew.runtime.channel_settings.email import Email
+from bobcrew.runtime.channel_settings.slack import Slack
+from bobcrew.runtime.channel_settings.telegram import Telegram
+from bobcrew.runtime.channel_settings.whatsapp import WhatsApp
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.minecraft_settings import Minecraft
 from bobcrew.runtime.tool_settings import McpServer, Web
@@ -40,14 +47,7 @@ class ForgeAccount(BaseModel, frozen=True, str_strip_whitespace=True, extra="for
     @field_validator("token")
     @classmethod
     def _fits_a_header(cls, token: SecretStr | None) -> SecretStr | None:
-        return _header_value(token)
-
-
-def _header_value(secret: SecretStr | None) -> SecretStr | None:
-    text = secret.get_secret_value().strip() if secret else ""
-    if not (text.isascii() and text.isprintable()):
-        raise ValueError("it holds a line break or a character that is not ASCII")
-    return SecretStr(text) if text else None
+        return header_value(token)
 
 
 class Settings(BaseSettings):
@@ -94,6 +94,13 @@ class Settings(BaseSettings):
     minecraft: Minecraft = Minecraft()
     rcon_password: SecretStr | None = None
     """For a Minecraft server that has none saved."""
+    token: SecretStr | None = None
+    """For the web page and its API. Unset, one is made and kept in Bob's home."""
+    telegram: Telegram = Telegram()
+    discord: Discord = Discord()
+    slack: Slack = Slack()
+    whatsapp: WhatsApp = WhatsApp()
+    email: Email = Email()
 
     @classmethod
     def settings_customise_sources(
@@ -124,10 +131,10 @@ class Settings(BaseSettings):
             raise ValueError("it must hold no password; put the key in BOB_API_KEY")
         return url
 
-    @field_validator("api_key")
+    @field_validator("api_key", "token")
     @classmethod
     def _fits_a_header(cls, key: SecretStr | None) -> SecretStr | None:
-        return _header_value(key)
+        return header_value(key)
 
     @field_validator("database_url")
     @classmethod
@@ -170,7 +177,7 @@ def load(home: Path) -> Settings:
     saved = files.parse_toml(text, path).unwrap()
     _refuse_unknown_keys(saved, Settings, path, text, ())
     try:
-        return Settings(**saved)
+        loaded = Settings(**saved)
     except SettingsError as error:
         # A group, such as BOB_GITHUB, is read as JSON.
         raise BadInput(f"A BOB_ variable is wrong: {error}. Set each part alone, as in BOB_GITHUB__TOKEN.") from error
@@ -183,6 +190,16 @@ def load(home: Path) -> Settings:
         reason = fault["msg"].removeprefix("Value error, ").replace("Input should", "it should")
         reason = "there is no such setting" if fault["type"] == "extra_forbidden" else reason
         raise BadInput(f"The setting {source} is wrong: {reason}. Correct or remove it.") from error
+    secrets.keep(*_secrets_of(loaded))
+    return loaded
+
+
+def _secrets_of(value: object) -> Iterator[str]:
+    if isinstance(value, SecretStr):
+        yield value.get_secret_value()
+    elif isinstance(value, BaseModel | dict):
+        for part in dict(value).values():
+            yield from _secrets_of(part)
 
 
 def _refuse_unknown_keys(saved: object, shape: Any, path: Path, text: str, within: tuple[str, ...]) -> None:

@@ -1,6 +1,7 @@
 """Connections and transactions, the same on SQLite and PostgreSQL."""
 
 import sqlite3
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -12,9 +13,10 @@ from sqlalchemy.orm import Session
 
 from bobcrew.runtime.errors import BadInput, BobError
 
-REVISION = "0019"
+REVISION = "0020"
 """The newest migration. Alembic is slow to import, so it loads only for a store at another revision."""
 BUSY_SECONDS = 30
+KEPT_CONNECTIONS = 40
 _WRITER_LOCK = 0x626F62
 
 
@@ -29,20 +31,29 @@ class Store:
         self.place = str(home / "bob.db") if self._embedded else self.url.set(query={}).render_as_string()
         """Where the data is, without any password."""
         if self._embedded:
-            self._engine = create_engine(self.url, connect_args={"timeout": BUSY_SECONDS, "isolation_level": None})
+            options = {"timeout": BUSY_SECONDS, "isolation_level": None}
+            self._engine = create_engine(self.url, connect_args=options, pool_size=KEPT_CONNECTIONS, max_overflow=-1)
             event.listen(self._engine, "connect", _prepare_sqlite)
         else:
             self._engine = create_engine(self.url, pool_pre_ping=True, connect_args={"connect_timeout": 10})
+        self._writing = threading.Lock()
         self._migrate()
 
     def read(self) -> AbstractContextManager[Session]:
         return self._transaction("BEGIN" if self._embedded else "SET TRANSACTION READ ONLY")
 
-    def write(self) -> AbstractContextManager[Session]:
+    @contextmanager
+    def write(self) -> Iterator[Session]:
         """A transaction that no other writer overlaps, so that what it read still holds when it commits."""
-        return self._transaction(
-            "BEGIN IMMEDIATE" if self._embedded else f"SELECT pg_advisory_xact_lock({_WRITER_LOCK})"
-        )
+        opening = "BEGIN IMMEDIATE" if self._embedded else f"SELECT pg_advisory_xact_lock({_WRITER_LOCK})"
+        # SQLite has a writer sleep and try again, so among many threads one could wait for seconds.
+        if not self._writing.acquire(timeout=2 * BUSY_SECONDS):
+            raise StoreFailed(f"Cannot use Bob's database, {self.place}: it stays locked. Try again.")
+        try:
+            with self._transaction(opening) as session:
+                yield session
+        finally:
+            self._writing.release()
 
     def close(self) -> None:
         self._engine.dispose()

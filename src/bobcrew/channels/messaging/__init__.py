@@ -1,0 +1,1 @@
+"""Delivery and access, written once for every chat service."""

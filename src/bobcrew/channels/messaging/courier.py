@@ -1,0 +1,146 @@
+"""Sends what waits in the outbox for one service: each chat's in order, and the chats side by side."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+
+from sqlalchemy import func, select, update
+
+from bobcrew.channels.messaging import packing
+from bobcrew.channels.messaging.pacing import Pace
+from bobcrew.channels.messaging.service import Later, Parcel, Rejected, Service, Unreachable
+from bobcrew.channels.retrying import next_wait
+from bobcrew.crew import rooms
+from bobcrew.crew.chats import Chat
+from bobcrew.crew.rooms import Room
+from bobcrew.runtime import crashes, inbox, outbox, secrets
+from bobcrew.runtime.home import Fresh
+from bobcrew.runtime.leases import Lease, LeaseLost
+from bobcrew.runtime.outbox import OutboxRow
+
+LOOK_SECONDS = 0.5
+"""How soon it notices what another process has stored."""
+SEND_SECONDS = 180.0
+SETTLE_SECONDS = 1.0
+LONGEST_LATER_SECONDS = 3600.0
+
+log = logging.getLogger(__name__)
+
+
+class Courier:
+    def __init__(self, fresh: Fresh, channel: str, service: Service, lease: Lease) -> None:
+        self._fresh, self._channel, self._service, self._lease = fresh, channel, service, lease
+        self._store, self._woken, self._pace = fresh.home.store, asyncio.Event(), Pace(service.manners.overall)
+        self._paces: dict[str, Pace] = {}
+        self._busy: set[str] = set()
+        self._sending: dict[str, asyncio.Event] = {}
+
+    async def run(self) -> None:
+        loop = asyncio.get_running_loop()
+
+        def wake() -> None:
+            with suppress(RuntimeError):
+                loop.call_soon_threadsafe(self._woken.set)
+
+        with outbox.POSTED.heard_by(wake), inbox.HANDLED.heard_by(wake):
+            async with asyncio.TaskGroup() as rounds:
+                while True:
+                    self._woken.clear()
+                    for room in set(await asyncio.to_thread(self._waiting)) - self._busy:
+                        self._busy.add(room)
+                        rounds.create_task(self._round(room))
+                    with suppress(TimeoutError):
+                        async with asyncio.timeout(LOOK_SECONDS):
+                            await self._woken.wait()
+
+    async def settled(self, room: str) -> None:
+        """An answer can arrive before the service has said that it took the question."""
+        if sending := self._sending.get(room):
+            with suppress(TimeoutError):
+                await asyncio.wait_for(sending.wait(), SETTLE_SECONDS)
+
+    def _waiting(self) -> Sequence[str]:
+        undelivered = select(func.coalesce(Room.origin, OutboxRow.room)).select_from(OutboxRow)
+        undelivered = undelivered.outerjoin(Room, Room.id == OutboxRow.room).where(OutboxRow.delivered.is_(None))
+        waiting = select(Chat.room).where(
+            Chat.channel == self._channel, Chat.held.is_(None), Chat.room.in_(undelivered)
+        )
+        with self._store.read() as session:
+            self._lease.fence(session)
+            return session.scalars(waiting).all()
+
+    async def _round(self, room: str) -> None:
+        wait, sent = 0.0, False
+        while True:
+            try:
+                if not await self._send_next(room):
+                    break
+                wait, sent = 0.0, True
+            except LeaseLost:
+                raise
+            except Later as later:
+                await asyncio.sleep(min(max(later.seconds, LOOK_SECONDS), LONGEST_LATER_SECONDS))
+            except Exception as error:
+                if not wait:
+                    log.warning("A reply to %s waits, and Bob keeps trying. %s", room, self._in_words(error))
+                await asyncio.sleep(wait := next_wait(wait, ran=0))
+        self._busy.discard(room)
+        if sent:
+            self._woken.set()
+
+    async def _send_next(self, room: str) -> bool:
+        chat, rows, parcels = await asyncio.to_thread(self._next, room)
+        if not rows:
+            return False
+        rate = self._service.manners.per_chat if chat.person else self._service.manners.per_group
+        for sent in range(min(rows[0].parcels_sent, len(parcels) - 1) if parcels else 0, len(parcels)):
+            for pace in (self._paces.setdefault(room, Pace(rate)), self._pace):
+                await asyncio.sleep(pace.wait(time.monotonic()))
+            self._sending[room] = asyncio.Event()
+            try:
+                await self._send(chat, parcels[sent])
+                await asyncio.to_thread(self._record, rows, sent + 1, len(parcels))
+            except (Unreachable, Rejected) as why:
+                await asyncio.to_thread(self._hold, chat, secrets.redact(str(why)))
+                return False
+            finally:
+                self._sending.pop(room).set()
+        if not parcels:
+            await asyncio.to_thread(self._record, rows, 0, 0)
+        return True
+
+    async def _send(self, chat: Chat, parcel: Parcel) -> None:
+        async with asyncio.timeout(SEND_SECONDS):
+            try:
+                await self._service.send(chat, parcel)
+            except Rejected as refusal:
+                log.warning("A reply to %s was refused. %s", chat.room, self._in_words(refusal))
+                await self._service.send(chat, packing.instead_of(parcel, str(refusal), self._service.manners))
+
+    def _next(self, room: str) -> tuple[Chat, Sequence[OutboxRow], list[Parcel]]:
+        manners = self._service.manners
+        with self._store.read() as session:
+            self._lease.fence(session)
+            chat, rows = session.get_one(Chat, room), outbox.waiting(session, *rooms.family(session, room))
+            if chat.held or (manners.together and rooms.unhandled(session, room)):
+                rows = []
+        rows = rows if manners.together else rows[:1]
+        return chat, rows, packing.parcels(self._fresh.home, rows, manners) if rows else []
+
+    def _record(self, rows: Sequence[OutboxRow], sent: int, of: int) -> None:
+        these = update(OutboxRow).where(OutboxRow.id.in_([row.id for row in rows]))
+        with self._store.write() as session:
+            session.execute(these.values(parcels_sent=sent, delivered=time.time() if sent == of else None))
+
+    def _hold(self, chat: Chat, why: str) -> None:
+        """Unless the chat has written since the attempt began."""
+        log.warning("Replies to %s wait until that chat next writes. %s", chat.room, why)
+        with self._store.write() as session:
+            session.execute(update(Chat).filter_by(room=chat.room, heard=chat.heard).values(held=why))
+
+    def _in_words(self, error: Exception) -> str:
+        if isinstance(error, TimeoutError):
+            return "The service did not answer in time."
+        return crashes.in_words(error, self._fresh.home.path)

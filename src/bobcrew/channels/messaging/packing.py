@@ -1,0 +1,51 @@
+"""Makes a service's messages of replies."""
+
+import mimetypes
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bobcrew.bots import roster
+from bobcrew.channels.messaging import buttons, formatting
+from bobcrew.channels.messaging.attachments import MEGABYTE
+from bobcrew.channels.messaging.service import File, Manners, Parcel
+from bobcrew.runtime import artifacts, secrets
+from bobcrew.runtime.home import Home
+from bobcrew.runtime.outbox import LEADER, SYSTEM, OutboxRow
+
+_TYPES = mimetypes.MimeTypes()
+"""Python's own table, which is the same on every machine."""
+
+
+def parcels(home: Home, rows: Sequence[OutboxRow], manners: Manners) -> list[Parcel]:
+    """Files come first, so that a picture is seen before the buttons that approve it."""
+    texts, files, room = [_spoken(home, row) for row in rows], [], manners.file_bytes
+    for artifact in dict.fromkeys(file for row in rows for file in row.reply.files):
+        data = artifacts.read(home.store, artifact)
+        if len(data) > room:
+            size = f"{len(data) / MEGABYTE:.1f} MB"
+            texts.append(f"`{artifact.name}` ({size}) is too large to send here. It is on Bob's web page.")
+            continue
+        room -= len(data) * manners.together
+        media_type = _TYPES.guess_type(artifact.name)[0] or "application/octet-stream"
+        files.append(File(name=artifact.name, data=data, media_type=media_type))
+    offered = offered if len(offered := buttons.of(rows[-1])) <= manners.buttons else []
+    pieces = formatting.pieces(secrets.redact("\n\n".join(texts)), manners.style, buttons=bool(offered))
+    made = [Parcel(key="", text=piece.text, plain=piece.plain) for piece in pieces]
+    if made:
+        made[-1] = replace(made[-1], buttons=offered, files=files if manners.together else ())
+    if not (made and manners.together):
+        made[:0] = [Parcel(key="", files=[file]) for file in files]
+    stamp = f"{rows[0].id}.{int(rows[0].created)}"
+    return [replace(parcel, key=f"{stamp}.{place}") for place, parcel in enumerate(made)]
+
+
+def instead_of(parcel: Parcel, reason: str, manners: Manners) -> Parcel:
+    """What the person is told of a parcel that the service refused."""
+    what = ", ".join(f"`{file.name}`" for file in parcel.files) or "a part of my reply"
+    told = f"I could not send {what}. {secrets.redact(reason)[:300]} It is on Bob's web page."
+    piece = formatting.pieces(told, manners.style)[0]
+    return Parcel(key=f"{parcel.key}x", text=piece.text, plain=piece.plain)
+
+
+def _spoken(home: Home, row: OutboxRow) -> str:
+    return row.text if row.bot in (LEADER, SYSTEM) else f"**{roster.load(home).name_of(row.bot)}**\n\n{row.text}"

@@ -1,0 +1,108 @@
+"""Handles the messages that the channels have stored: each room's in order, and the rooms side by side."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+
+from sqlalchemy import func, select
+
+from bobcrew.crew import rooms, turns
+from bobcrew.crew.flow import Phase
+from bobcrew.crew.rooms import Room
+from bobcrew.crew.sitting import Listener
+from bobcrew.runtime import crashes, inbox
+from bobcrew.runtime.bells import Bell
+from bobcrew.runtime.errors import Busy
+from bobcrew.runtime.home import Fresh, Home
+from bobcrew.runtime.inbox import Message
+from bobcrew.runtime.jobs.records import Job
+
+MAX_ROOMS_AT_ONCE = 32
+LOOK_SECONDS = 0.5
+"""How soon it notices what another process has stored."""
+AFTER_A_FAULT_SECONDS = 5.0
+
+log = logging.getLogger(__name__)
+
+
+class Switchboard:
+    name = "The handling of messages"
+
+    def __init__(self, home: Home) -> None:
+        self._fresh, self._woken = Fresh(home), threading.Event()
+        self._busy: set[str] = set()
+        self._resting: dict[str, float] = {}
+        """Until when a room that could not be handled is left alone."""
+        self.drafts: dict[str, dict[str, str]] = {}
+        """By origin and bot, the answers that are being written."""
+        self.drafted = Bell()
+
+    def run(self, stopping: threading.Event) -> None:
+        looked, ended = 0.0, set[str]()
+        with inbox.ARRIVED.heard_by(self._woken.set):
+            while not stopping.is_set():
+                self._woken.clear()
+                if (now := time.monotonic()) - looked >= LOOK_SECONDS:
+                    looked, ended = now, self._whose_jobs_ended()
+                for origin in dict.fromkeys([*self._waiting(), *ended]):
+                    if self._may_take(origin):
+                        self._busy.add(origin)
+                        # A daemon, as a turn that is cut short is taken again at the next start.
+                        threading.Thread(target=self._attend, args=(origin, origin in ended), daemon=True).start()
+                        ended.discard(origin)
+                self._woken.wait(LOOK_SECONDS)
+
+    def _may_take(self, origin: str) -> bool:
+        rested = self._resting.get(origin, 0) <= time.monotonic()
+        return rested and origin not in self._busy and len(self._busy) < MAX_ROOMS_AT_ONCE
+
+    def _waiting(self) -> list[str]:
+        """The origins, by the age of their oldest message."""
+        origin = func.coalesce(Room.origin, Room.id)
+        waiting = select(origin).join(Message, Message.room == Room.id)
+        waiting = waiting.where(Message.handled.is_(None), Message.channel.is_not(None))
+        with self._fresh.home.store.read() as session:
+            return list(session.scalars(waiting.group_by(origin).order_by(func.min(Message.id))))
+
+    def _whose_jobs_ended(self) -> set[str]:
+        """The origins of the flows that have yet to follow the end of a worker's job."""
+        behind = select(func.coalesce(Room.origin, Room.id)).join(Job, Job.id == Room.flow["job"].as_string())
+        behind = behind.where(
+            Room.flow["phase"].as_string() == Phase.EXECUTION, Job.detached, Job.finished.is_not(None)
+        )
+        with self._fresh.home.store.read() as session:
+            return set(session.scalars(behind))
+
+    def _attend(self, origin: str, job_ended: bool) -> None:
+        home = self._fresh.home
+        listener = Listener(pause=lambda: self._forget_drafts(origin), watch=self._watcher(origin))
+        try:
+            with turns.turn(home, origin, wait=False) as turn:
+                if job_ended:
+                    with home.store.read() as session:
+                        family = rooms.family(session, origin)
+                    for room in family:
+                        turn.catch_up(room)
+                turn.handle_inbox(listener, only=lambda message: message.channel)
+            self._resting.pop(origin, None)
+        except Busy:
+            self._resting[origin] = time.monotonic() + LOOK_SECONDS
+        except Exception as error:
+            log.warning("%s", crashes.in_words(error, home.path))
+            self._resting[origin] = time.monotonic() + AFTER_A_FAULT_SECONDS
+        finally:
+            self._forget_drafts(origin)
+            self._busy.discard(origin)
+            self._woken.set()
+
+    def _watcher(self, origin: str) -> Callable[[str, str], None]:
+        def watch(bot: str, text: str) -> None:
+            self.drafts[origin] = {**self.drafts.get(origin, {}), bot: text}
+            self.drafted.ring()
+
+        return watch
+
+    def _forget_drafts(self, origin: str) -> None:
+        if self.drafts.pop(origin, None):
+            self.drafted.ring()

@@ -1,0 +1,95 @@
+"""Who may talk to Bob on a chat service. Nobody may, until the settings name them or their code is approved."""
+
+import secrets
+import time
+from collections.abc import Sequence
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Mapped, Session
+
+from bobcrew.crew import chats
+from bobcrew.runtime import outbox
+from bobcrew.runtime.channel_settings.common import Account
+from bobcrew.runtime.errors import BadInput
+from bobcrew.runtime.inbox import GUEST, OWNER
+from bobcrew.runtime.outbox import SYSTEM, Reply
+from bobcrew.runtime.settings import Settings
+from bobcrew.runtime.store.tables import Key, Now, Table
+
+CODE_MINUTES = 30
+MAX_OPEN_CODES = 10
+"""For each channel. Further strangers get nothing, so that a flood cannot make Bob write to thousands."""
+MAX_NAME_CHARACTERS = 60
+_CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
+_CODE_LENGTH = 8
+
+
+class Person(Table):
+    __tablename__ = "people"
+
+    channel: Mapped[Key]
+    id: Mapped[Key]
+    name: Mapped[str]
+    """What they call themselves, which proves nothing."""
+    role: Mapped[str | None]
+    """None until their code is approved."""
+    code: Mapped[str | None]
+    since: Mapped[Now]
+
+
+def account(settings: Settings, channel: str) -> Account:
+    found: Account = getattr(settings, channel)
+    return found
+
+
+def listed(settings: Settings, channel: str) -> dict[str, str]:
+    """The role of each person whom the settings name. One who is on both lists is a guest."""
+    named = account(settings, channel)
+    return {named.sender(one): role for role, ids in ((OWNER, named.allow), (GUEST, named.guests)) for one in ids}
+
+
+def role_of(session: Session, settings: Settings, channel: str, sender: str) -> str | None:
+    if role := listed(settings, channel).get(sender):
+        return role
+    person = session.get(Person, (channel, sender))
+    return person.role if person else None
+
+
+def paired(session: Session) -> Sequence[Person]:
+    return session.scalars(select(Person).where(Person.role.is_not(None)).order_by(Person.since)).all()
+
+
+def knocking(session: Session) -> Sequence[Person]:
+    """The strangers whose codes are still good."""
+    fresh = select(Person).where(Person.role.is_(None), Person.since > time.time() - 60 * CODE_MINUTES)
+    return session.scalars(fresh.order_by(Person.since)).all()
+
+
+def knock(session: Session, channel: str, sender: str, name: str) -> str | None:
+    """A new code for a stranger. None if they have one, or too many others do."""
+    session.execute(delete(Person).where(Person.role.is_(None), Person.since <= time.time() - 60 * CODE_MINUTES))
+    others = [person.id for person in knocking(session) if person.channel == channel]
+    if sender in others or len(others) >= MAX_OPEN_CODES:
+        return None
+    code = "".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH))
+    session.add(Person(channel=channel, id=sender, name=plain_name(name), code=code))
+    return code
+
+
+def admit(session: Session, code: str, role: str) -> Person:
+    wanted = "".join(filter(str.isalnum, code)).upper()
+    person = next((one for one in knocking(session) if one.code == wanted), None)
+    if person is None:
+        raise BadInput(
+            f"No such pairing code is open. A code lasts {CODE_MINUTES} minutes, and the next message gets a new one. "
+            "`bob channel list` shows those that are open."
+        )
+    person.role, person.code, person.since = role, None, time.time()
+    if chat := chats.with_person(session, person.channel, person.id):
+        told = f"You have been let in as {'an owner' if role == OWNER else 'a guest'}. Say what you want built."
+        outbox.post(session, chat.room, Reply(bot=SYSTEM, text=told))
+    return person
+
+
+def plain_name(name: str) -> str:
+    return " ".join("".join(letter if letter.isprintable() else " " for letter in name).split())[:MAX_NAME_CHARACTERS]

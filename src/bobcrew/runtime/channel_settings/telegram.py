@@ -1,0 +1,8 @@
+"""The settings under `[telegram]`."""
+
+from bobcrew.runtime.channel_settings.common import Account, Address, Token
+
+
+class Telegram(Account, frozen=True):
+    token: Token = None
+    api_url: Address = "https://api.telegram.org"

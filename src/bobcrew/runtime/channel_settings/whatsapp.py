@@ -1,0 +1,7 @@
+"""The settings under `[whatsapp]`."""
+
+from bobcrew.runtime.channel_settings.common import Account, Token
+
+
+class WhatsApp(Account, frozen=True):
+    token: Token = None
