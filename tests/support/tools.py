@@ -50,6 +50,10 @@ def minecraft(folder, packages):
     run("npm", "install", "--prefix", folder, *packages.split())
 
 
+def slack_emulator(folder, package):
+    run("npm", "install", "--ignore-scripts", "--prefix", folder, package)
+
+
 def mecha(folder, requirement):
     """In an environment of its own, so that its many libraries do not decide the versions of Bob's."""
     run(sys.executable, "-m", "venv", "--without-pip", folder / "env")
@@ -151,6 +155,7 @@ WANTED = {
     gitea: "gitea=1.25.5",
     go: "go-nocgo=1.25",
     minecraft: "minecraft-data@3.119.0 prismarine-schematic@1.3.0 mineflayer@4.39.0 flying-squid@1.12.0",
+    slack_emulator: "emulate@0.12.2",
     mecha: "mecha==0.101.0",
     rconx: "rconx==0.3.0",
     chromium: "chromium",
