@@ -6,12 +6,21 @@ import socket
 from contextlib import suppress
 
 import uvicorn
+from starlette.applications import Starlette
+from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from bobcrew.runtime.errors import BadInput
 
 LOOPBACK = "127.0.0.1"
 CLOSING_SECONDS = 1
+MAX_WEBHOOK_BYTES = 3 * 1024 * 1024
+"""A body has to be read whole before its signature can be checked."""
+
+
+def webhook(*routes: Route) -> ASGIApp:
+    """For a port that a tunnel opens to anyone: these routes alone, and HTTP 413 for a body past the limit."""
+    return Starlette(routes=routes, max_body_size=MAX_WEBHOOK_BYTES)
 
 
 def bound(port: int, advice: str) -> socket.socket:
