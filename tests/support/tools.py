@@ -60,6 +60,10 @@ def mecha(folder, requirement):
     run(*PIP, "--python", folder / "env/bin/python", "install", "--no-compile", requirement)
 
 
+def pymap(folder, requirement):
+    mecha(folder, requirement)
+
+
 def rconx(folder, requirement):
     """Under the LGPL, so it stays out of Bob's environment."""
     run(*PIP, "install", "--target", folder / "libraries", requirement)
@@ -157,6 +161,7 @@ WANTED = {
     minecraft: "minecraft-data@3.119.0 prismarine-schematic@1.3.0 mineflayer@4.39.0 flying-squid@1.12.0",
     slack_emulator: "emulate@0.12.2",
     mecha: "mecha==0.101.0",
+    pymap: "pymap==0.36.7",
     rconx: "rconx==0.3.0",
     chromium: "chromium",
     llama: "llama.cpp=9222=cpu*",
