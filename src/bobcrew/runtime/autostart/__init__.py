@@ -1,0 +1,1 @@
+"""Has the operating system keep `bob serve` running."""
