@@ -1,12 +1,15 @@
 """The chat services. Each is a package with a `guide`, and a `service` that alone imports its library."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from importlib import import_module
+from types import ModuleType
 
 from bobcrew.channels.messaging.service import Service
 from bobcrew.crew import people
+from bobcrew.runtime.channel_settings.common import Account
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.settings import Settings
 
@@ -35,18 +38,26 @@ def set_up(settings: Settings) -> list[str]:
     return [channel for channel in NAMES if people.account(settings, channel).is_set_up]
 
 
+def resource(channel: str) -> str:
+    """The lease of the process that serves it."""
+    return f"the channel {channel}"
+
+
 def guide(channel: str) -> Guide:
     found: Guide = import_module(f"bobcrew.channels.{channel}.guide").GUIDE
     return found
 
 
-def connect(settings: Settings, channel: str) -> AbstractAsyncContextManager[Service]:
+def require_library(channel: str) -> ModuleType:
     try:
-        module = import_module(f"bobcrew.channels.{channel}.service")
+        return import_module(f"bobcrew.channels.{channel}.service")
     except ModuleNotFoundError as error:
         raise BadInput(
-            f"{NAMES[channel]} needs the library {error.name}. Install Bob with its extra: in Bob's folder, run "
-            f'`pip install ".[{channel}]"`.'
+            f"{NAMES[channel]} needs the library {error.name}. Install it, in Bob's own folder, with: "
+            f'{sys.executable} -m pip install ".[{channel}]"'
         ) from error
-    connecting: AbstractAsyncContextManager[Service] = module.connect(people.account(settings, channel))
-    return connecting
+
+
+def connect(settings: Settings, channel: str) -> AbstractAsyncContextManager[Service]:
+    connect: Callable[[Account], AbstractAsyncContextManager[Service]] = require_library(channel).connect
+    return connect(people.account(settings, channel))

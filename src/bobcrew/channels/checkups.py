@@ -11,6 +11,7 @@ from bobcrew.runtime import crashes
 from bobcrew.runtime.errors import BobError
 from bobcrew.runtime.findings import Finding
 from bobcrew.runtime.home import Home
+from bobcrew.runtime.inbox import OWNER
 from bobcrew.runtime.settings import Settings
 
 LOG_IN_SECONDS = 30.0
@@ -40,11 +41,11 @@ def _examine(home: Home, channel: str) -> Finding:
     except Exception as error:
         return Finding(channel, "failed", crashes.in_words(error, home.path))
     with home.store.read() as session:
-        paired = [person for person in people.paired(session) if person.channel == channel]
+        roles = people.admitted(session, home.settings, channel).values()
         held = select(func.count(), func.max(Chat.held)).where(Chat.channel == channel, Chat.held.is_not(None))
         count, why = session.execute(held).one()
-    if not (paired or people.listed(home.settings, channel)):
-        return Finding(channel, "note", f"{found}, but admits nobody. {first_owner(home.settings, channel)}")
+    if OWNER not in roles:
+        return Finding(channel, "note", f"{found}, but has no owner. {first_owner(home.settings, channel)}")
     if count:
         return Finding(channel, "note", f"{found}. Replies wait in {count} of its chats until those write again. {why}")
     return Finding(channel, "ok", found)

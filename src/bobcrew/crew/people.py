@@ -4,7 +4,7 @@ import secrets
 import time
 from collections.abc import Sequence
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Mapped, Session
 
 from bobcrew.crew import chats
@@ -20,6 +20,7 @@ CODE_MINUTES = 30
 MAX_OPEN_CODES = 10
 """For each channel. Further strangers get nothing, so that a flood cannot make Bob write to thousands."""
 MAX_NAME_CHARACTERS = 60
+SHUT_OUT = "The person is no longer let in."
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
 _CODE_LENGTH = 8
 
@@ -53,6 +54,11 @@ def role_of(session: Session, settings: Settings, channel: str, sender: str) -> 
         return role
     person = session.get(Person, (channel, sender))
     return person.role if person else None
+
+
+def admitted(session: Session, settings: Settings, channel: str) -> dict[str, str]:
+    """The role of everyone who is let in."""
+    return {one.id: str(one.role) for one in paired(session) if one.channel == channel} | listed(settings, channel)
 
 
 def paired(session: Session) -> Sequence[Person]:
@@ -89,6 +95,14 @@ def admit(session: Session, code: str, role: str) -> Person:
         told = f"You have been let in as {'an owner' if role == OWNER else 'a guest'}. Say what you want built."
         outbox.post(session, chat.room, Reply(bot=SYSTEM, text=told))
     return person
+
+
+def shut_out(session: Session, channel: str, sender: str) -> bool:
+    """Whether they had been paired, or had a code. Nothing more is sent to them, unless they are let in again."""
+    session.execute(update(chats.Chat).filter_by(channel=channel, person=sender).values(held=SHUT_OUT))
+    if person := session.get(Person, (channel, sender)):
+        session.delete(person)
+    return person is not None
 
 
 def plain_name(name: str) -> str:

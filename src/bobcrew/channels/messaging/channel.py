@@ -22,10 +22,6 @@ def configured(home: Home) -> list["Messaging"]:
     return [Messaging(home, name) for name in catalog.set_up(home.settings)]
 
 
-def resource(channel: str) -> str:
-    return f"the channel {channel}"
-
-
 class Messaging:
     def __init__(self, home: Home, channel: str) -> None:
         self._fresh, self._channel = Fresh(home), channel
@@ -43,7 +39,7 @@ class Messaging:
         told = False
         while not stopping.is_set():
             try:
-                return stack.enter_context(leases.hold(self._fresh.home.store, resource(self._channel)))
+                return stack.enter_context(leases.hold(self._fresh.home.store, catalog.resource(self._channel)))
             except Busy:
                 if not told:
                     log.info("Another `bob serve` has %s. This one stands by, and takes over if it stops.", self.name)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from bobcrew.cli import output
+from bobcrew.cli import output, prompting
 from bobcrew.cli.minecraft import server_guide as guide
 from bobcrew.cli.minecraft.server import described
 from bobcrew.runtime.errors import BadInput, BobError
@@ -104,7 +104,7 @@ def add(
 def _named(home: Home, name: str | None, *, asks: bool) -> Draft:
     usual = "" if home.settings.minecraft.servers else FIRST_NAME
     if name is None and asks:
-        return guide.ask("A name for the server", lambda text: enrolling.draft(home, text), usual)
+        return prompting.ask("A name for the server", lambda text: enrolling.draft(home, text), usual)
     if name is None and not usual:
         raise BadInput("Give the server a name, as in: bob mc server add NAME --rcon HOST:PORT")
     return enrolling.draft(home, usual if name is None else name)
@@ -130,7 +130,7 @@ def _checked(home: Home, draft: Draft, *, asks: bool) -> tuple[Draft, list[Check
         if not asks:
             raise BobError(f"{said} Nothing was saved. To save it as it is, add --no-check.")
         output.note(said)
-        step = guide.choose(
+        step = prompting.choose(
             "retry, save as it is, or quit", {word: word for word in ("retry", "save", "quit")}, "retry"
         )
         if step == "save":

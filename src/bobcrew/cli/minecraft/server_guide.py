@@ -1,10 +1,7 @@
 """What `bob mc server add` explains, and what it asks in a terminal."""
 
-import getpass
-from collections.abc import Callable
-from typing import TypeVar
-
 from bobcrew.cli import output
+from bobcrew.cli.prompting import ask, choose, is_yes
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.minecraft_settings import ACCOUNT, PORTS, SavedServer
@@ -34,40 +31,11 @@ For the bot, type these in the server's console:
   whitelist add {name}     (if the server has a whitelist)
   op {name}     (only an operator can set blocks and teleport)
 """
-_Answer = TypeVar("_Answer")
 _WAYS = {"rcon": ("rcon",), "bot": ("player",), "player": ("player",), "both": ("rcon", "player")}
-_YES = {"y": True, "yes": True, "n": False, "no": False}
 
 
 def for_the_bot(entry: SavedServer) -> str:
     return BOT.format(name=entry.account if entry.login == "offline" else "NAME")
-
-
-def ask(question: str, take: Callable[[str], _Answer], default: str = "", *, hidden: bool = False) -> _Answer:
-    """Asks again until `take` accepts the answer."""
-    while True:
-        try:
-            typed = (getpass.getpass if hidden else input)(f"{question}{f' [{default}]' * bool(default)}: ")
-        except (EOFError, KeyboardInterrupt):
-            output.note("")
-            raise BadInput("The questions were not finished, so nothing was saved.") from None
-        try:
-            return take(typed.strip() or default)
-        except BadInput as error:
-            output.note(error)
-
-
-def choose(question: str, options: dict[str, _Answer], default: str) -> _Answer:
-    def take(text: str) -> _Answer:
-        if text.lower() not in options:
-            raise BadInput(f"Answer with one of: {', '.join(options)}.")
-        return options[text.lower()]
-
-    return ask(question, take, default)
-
-
-def is_yes(question: str, default: str) -> bool:
-    return choose(f"{question} (yes or no)", _YES, default)
 
 
 def connections(home: Home, draft: Draft) -> Draft:
