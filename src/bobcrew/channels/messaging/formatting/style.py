@@ -1,4 +1,4 @@
-"""Turns a bot's Markdown into a service's own markup, in pieces that fit its messages."""
+"""A service's own markup, and how much of it one message holds."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,7 +6,11 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, kw_only=True)
 class Style:
-    """Each function but `text`, `code` and `block` is given markup, which is escaped already."""
+    """Each function but `text`, `code` and `block` is given markup, which is escaped already.
+
+    `bold`, `italic`, `struck`, `code` and `link` are given one line, with no space at either end. A block or a quote
+    has its lines to itself, and a quote holds no block and no other quote.
+    """
 
     limit: int
     text: Callable[[str], str]
@@ -16,9 +20,9 @@ class Style:
     struck: Callable[[str], str]
     code: Callable[[str], str]
     block: Callable[[str, str], str]
-    """Given the code and its language."""
+    """Given the code, with no last newline, and its language: one harmless word, or empty."""
     link: Callable[[str, str], str]
-    """Given the label, and the address as it was written."""
+    """Given the label, and the address as it was written: http, https or mailto, with no space, but not escaped."""
     quote: Callable[[str], str]
     length: Callable[[str], int] = len
     """What the service counts against `limit`."""
@@ -30,10 +34,4 @@ class Style:
 class Piece:
     text: str
     plain: str
-
-
-def pieces(markdown: str, style: Style, *, buttons: bool = False) -> list[Piece]:
-    """With `buttons`, the last piece leaves room for them."""
-    step = ((style.limit_with_buttons if buttons else None) or style.limit) // 6
-    cuts = [markdown[start : start + step] for start in range(0, len(markdown), step)]
-    return [Piece(style.text(cut), cut) for cut in cuts]
+    """The same without markup, and not escaped. It is within the limit too."""
