@@ -8,7 +8,8 @@ from contextlib import suppress
 
 from sqlalchemy import func, select, update
 
-from bobcrew.channels.messaging import packing
+from bobcrew.channels.messaging import bounces, packing
+from bobcrew.channels.messaging.bounces import Returned
 from bobcrew.channels.messaging.pacing import Pace
 from bobcrew.channels.messaging.service import Later, Parcel, Rejected, Service, Unreachable
 from bobcrew.channels.retrying import next_wait
@@ -91,24 +92,31 @@ class Courier:
             self._woken.set()
 
     async def _send_next(self, room: str) -> bool:
-        chat, rows, parcels = await asyncio.to_thread(self._next, room)
+        chat, rows, parcels, returned = await asyncio.to_thread(self._next, room)
         if not rows:
             return False
         rate = self._service.manners.per_chat if chat.person else self._service.manners.per_group
-        for sent in range(min(rows[0].parcels_sent, len(parcels) - 1) if parcels else 0, len(parcels)):
+        places = range(max(0, min(rows[0].parcels_sent, len(parcels) - 1)), len(parcels))
+        if returned:
+            await asyncio.sleep(min(returned.due - time.time(), returned.wait))
+            places = range(len(parcels))[returned.place : returned.place + 1]
+        for sent in places:
             for pace in (self._paces.setdefault(room, Pace(rate)), self._pace):
                 await asyncio.sleep(pace.wait(time.monotonic()))
             self._sending[room] = asyncio.Event()
             try:
-                await self._send(chat, parcels[sent])
-                await asyncio.to_thread(self._record, rows, sent + 1, len(parcels))
+                parcel = parcels[sent]
+                if returned and returned.refusal:
+                    parcel = packing.instead_of(parcel, returned.refusal, self._service.manners)
+                await self._send(chat, parcel)
+                await asyncio.to_thread(self._record, rows, sent + 1, len(parcels), returned)
             except (Unreachable, Rejected) as why:
                 await asyncio.to_thread(self._hold, chat, secrets.redact(str(why)))
                 return False
             finally:
                 self._sending.pop(room).set()
-        if not parcels:
-            await asyncio.to_thread(self._record, rows, 0, 0)
+        if not places:
+            await asyncio.to_thread(self._record, rows, 0, len(parcels), returned)
         return True
 
     async def _send(self, chat: Chat, parcel: Parcel) -> None:
@@ -119,20 +127,25 @@ class Courier:
                 log.warning("A reply to %s was refused. %s", chat.room, self._in_words(refusal))
                 await self._service.send(chat, packing.instead_of(parcel, str(refusal), self._service.manners))
 
-    def _next(self, room: str) -> tuple[Chat, Sequence[OutboxRow], list[Parcel]]:
+    def _next(self, room: str) -> tuple[Chat, Sequence[OutboxRow], list[Parcel], Returned | None]:
         manners = self._service.manners
         with self._store.read() as session:
             self._lease.fence(session)
             chat, rows = session.get_one(Chat, room), outbox.waiting(session, *rooms.family(session, room))
             if chat.held or (manners.together and rooms.unhandled(session, room)):
                 rows = []
+            returned = bounces.first(session, rows[0].id) if rows else None
         rows = rows if manners.together else rows[:1]
-        return chat, rows, packing.parcels(self._fresh.home, rows, manners) if rows else []
+        return chat, rows, packing.parcels(self._fresh.home, rows, manners) if rows else [], returned
 
-    def _record(self, rows: Sequence[OutboxRow], sent: int, of: int) -> None:
+    def _record(self, rows: Sequence[OutboxRow], sent: int, of: int, returned: Returned | None) -> None:
         these = update(OutboxRow).where(OutboxRow.id.in_([row.id for row in rows]))
         with self._store.write() as session:
-            session.execute(these.values(parcels_sent=sent, delivered=time.time() if sent == of else None))
+            if returned:
+                bounces.make_good(session, returned)
+                sent = max(sent, rows[0].parcels_sent)
+            whole = sent >= of and not bounces.first(session, rows[0].id)
+            session.execute(these.values(parcels_sent=sent, delivered=time.time() if whole else None))
 
     def _hold(self, chat: Chat, why: str) -> None:
         """Unless the chat has written since the attempt began."""

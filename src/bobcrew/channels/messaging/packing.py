@@ -1,8 +1,11 @@
 """Makes a service's messages of replies."""
 
 import mimetypes
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+
+from sqlalchemy.orm import Session
 
 from bobcrew.bots import roster
 from bobcrew.channels.messaging import buttons, formatting
@@ -12,6 +15,7 @@ from bobcrew.runtime import artifacts, secrets
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.outbox import LEADER, SYSTEM, OutboxRow
 
+_KEY = re.compile(r"([0-9]{1,9})\.([0-9]{1,12})\.([0-9]{1,6})(x?)")
 _TYPES = mimetypes.MimeTypes()
 """Python's own table, which is the same on every machine."""
 
@@ -45,6 +49,12 @@ def instead_of(parcel: Parcel, reason: str, manners: Manners) -> Parcel:
     told = f"I could not send {what}. {secrets.redact(reason)[:300]} It is on Bob's web page."
     piece = formatting.pieces(told, manners.style)[0]
     return Parcel(key=f"{parcel.key}x", text=piece.text, plain=piece.plain)
+
+
+def source(session: Session, key: str) -> tuple[OutboxRow, int, bool] | None:
+    """A parcel's reply, its place in that, and whether it went instead of another. None if it is not this home's."""
+    row = session.get(OutboxRow, int(match[1])) if (match := _KEY.fullmatch(key)) else None
+    return (row, int(match[3]), bool(match[4])) if match and row and int(row.created) == int(match[2]) else None
 
 
 def _spoken(home: Home, row: OutboxRow) -> str:

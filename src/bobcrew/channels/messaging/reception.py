@@ -8,9 +8,9 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from sqlalchemy.orm import Session
 
-from bobcrew.channels.messaging import arrivals, attachments, buttons
+from bobcrew.channels.messaging import arrivals, attachments, bounces, buttons
 from bobcrew.channels.messaging.arrivals import Arrival, Bookmark
-from bobcrew.channels.messaging.service import Incoming
+from bobcrew.channels.messaging.service import Bounce, Incoming
 from bobcrew.crew import chats, people, rooms
 from bobcrew.crew.chats import Chat
 from bobcrew.runtime import artifacts, outbox, secrets
@@ -43,6 +43,13 @@ class Reception:
         if wanted:
             files, refusal = await self._fetch(incoming)
         await asyncio.to_thread(self._take, incoming, files, refusal)
+
+    async def bounce(self, bounce: Bounce) -> None:
+        def keep() -> None:
+            with self._store.write() as session:
+                bounces.note(session, self._channel, bounce)
+
+        await asyncio.to_thread(keep)
 
     async def admits(self, sender: str) -> bool:
         def look() -> bool:

@@ -108,11 +108,28 @@ class Rejected(BobError):
     """The service will never take this parcel. The person is told, and the rest goes on."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class Bounce:
+    """Word from the service that a parcel which it took has failed after all."""
+
+    key: str
+    """The same each time that the service tells of this failure, and another if the parcel fails again."""
+    parcel: str
+    """Its `key`."""
+    heard: float
+    """`Chat.heard` as it was when the parcel was sent."""
+    why: BobError
+    """What `send` would have raised, had it known."""
+
+
 class Desk(Protocol):
     """Where an adapter hands messages in."""
 
     async def receive(self, incoming: Incoming) -> None:
         """Returns once it is stored, so acknowledge it only then. Hand in one chat's messages one at a time."""
+
+    async def bounce(self, bounce: Bounce) -> None:
+        """Returns once it is stored. Not for a service that sends all `together`."""
 
     async def admits(self, sender: str) -> bool: ...
 
