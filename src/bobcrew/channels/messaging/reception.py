@@ -24,6 +24,8 @@ HELP = (
     'Say what you want built, such as "build a Minecraft castle". I ask what I need to know, show you a brief, and '
     'build it on your yes. You can also say "how is it going?", "what\'s waiting?" or "cancel".'
 )
+LATE_SECONDS = 120.0
+"""A message that is older was held up on its way, which is likelier than that two clocks differ by so much."""
 _COMMAND = re.compile(r"/([a-z]+)", re.IGNORECASE)
 _COMMANDS = {"cancel": "cancel", "status": "what's the status?", "waiting": "what's waiting?"}
 
@@ -137,7 +139,8 @@ class Reception:
             files=[file.model_dump() for file in files],
             pressed=pressed,
         )
-        rooms.admit(session, message, written=self._since if self._written(incoming) < self._since else None)
+        while_down = self._since if self._written(incoming) < self._since else None
+        rooms.admit(session, message, written=incoming.written if _is_late(incoming) else while_down)
         return ""
 
     def _turn_away(self, session: Session, incoming: Incoming) -> None:
@@ -177,8 +180,8 @@ class Reception:
         chat.thread, chat.heard = dict(incoming.thread) or chat.thread, max(chat.heard, written)
 
     def _written(self, incoming: Incoming) -> float:
-        """The service's time counts only for what came while Bob was down, as the two clocks may differ."""
-        held_up = incoming.written is not None and incoming.written + 1 < self._since
+        """The service's time counts only for what is late or came while Bob was down, as the two clocks may differ."""
+        held_up = _is_late(incoming) or (incoming.written is not None and incoming.written + 1 < self._since)
         return incoming.written if held_up and incoming.written else time.time()
 
     def _role(self, session: Session, sender: str) -> str | None:
@@ -186,3 +189,7 @@ class Reception:
 
     def _room(self, incoming: Incoming) -> str:
         return rooms.of_chat(self._channel, incoming.chat)
+
+
+def _is_late(incoming: Incoming) -> bool:
+    return incoming.written is not None and time.time() - incoming.written > LATE_SECONDS
