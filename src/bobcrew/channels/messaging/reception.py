@@ -120,7 +120,7 @@ class Reception:
         """Returns what to say at once, if the crew is not to see it."""
         room, text, pressed = self._room(incoming), incoming.text, None
         if incoming.unreadable:
-            return f"I cannot read {incoming.unreadable}, so I have not acted on that message. Please type it instead."
+            return f"I cannot read {incoming.unreadable}, so I have not acted on that message. {incoming.instead}"
         if incoming.pressed is not None:
             pressed, text = buttons.read(session, room, incoming.pressed)
         elif (command := _COMMAND.fullmatch(text.strip())) and not (text := _COMMANDS.get(command[1].lower(), "")):

@@ -32,6 +32,8 @@ class Incoming:
     attachments: Sequence[Attachment] = ()
     unreadable: str = ""
     """What it is, if Bob cannot read it, such as "a voice note"."""
+    instead: str = "Please type it instead."
+    """What the sender can do about that."""
     pressed: str | None = None
     """The `value` of a pressed button."""
     written: float | None = None
