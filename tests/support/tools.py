@@ -54,6 +54,10 @@ def slack_emulator(folder, package):
     run("npm", "install", "--ignore-scripts", "--prefix", folder, package)
 
 
+def telegram_emulator(folder, package):
+    run("npm", "install", "--ignore-scripts", "--prefix", folder, package)
+
+
 def mecha(folder, requirement):
     """In an environment of its own, so that its many libraries do not decide the versions of Bob's."""
     run(sys.executable, "-m", "venv", "--without-pip", folder / "env")
@@ -160,6 +164,7 @@ WANTED = {
     go: "go-nocgo=1.25",
     minecraft: "minecraft-data@3.119.0 prismarine-schematic@1.3.0 mineflayer@4.39.0 flying-squid@1.12.0",
     slack_emulator: "emulate@0.12.2",
+    telegram_emulator: "telegram-test-api@4.2.1",
     mecha: "mecha==0.101.0",
     pymap: "pymap==0.36.7",
     rconx: "rconx==0.3.0",

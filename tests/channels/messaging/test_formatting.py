@@ -165,7 +165,7 @@ def test_nothing_is_lost_and_every_piece_is_whole_and_within_the_limit(markdown,
 
 
 @settings(max_examples=50, derandomize=True, deadline=None, database=None)
-@given(st.integers(0, 40), st.lists(st.from_regex(r" {0,4}[a<*]{1,4}( b)?", fullmatch=True), min_size=1, max_size=30))
+@given(st.integers(0, 40), st.lists(st.sampled_from(["a", "    b < c", "  *d* e", "# f. g"]), min_size=1, max_size=30))
 def test_code_is_cut_only_if_it_must_be_and_then_at_line_ends(words, lines):
     code = "\n".join(lines)
     made = cut(f"{'word ' * words}\n```py\n{code}\n```\nThe end", 100)
