@@ -7,7 +7,6 @@ import re
 
 import pytest
 from PIL import Image
-from sqlalchemy import select
 
 from bobcrew.crew import chats
 from bobcrew.runtime import artifacts, outbox
@@ -15,7 +14,7 @@ from bobcrew.runtime.inbox import Message
 from bobcrew.runtime.jobs.records import Job
 from bobcrew.runtime.outbox import OutboxRow, Reply
 from support.bob import eventually
-from support.services import peers, serving
+from support.services import peers, rows, serving
 
 pytestmark = pytest.mark.slow
 
@@ -42,11 +41,6 @@ def peer(request, home, bob, monkeypatch, caplog):
     logged = "\n".join(record.getMessage() for record in caplog.get_records("call"))
     assert "fault of its own" not in logged
     assert not [secret for secret in running.secrets if secret in logged]
-
-
-def rows(home, table):
-    with home.store.read() as session:
-        return session.scalars(select(table)).all()
 
 
 def post(home, peer, reply):

@@ -42,7 +42,7 @@ def _examine(home: Home, channel: str) -> Finding:
         return Finding(channel, "failed", crashes.in_words(error, home.path))
     with home.store.read() as session:
         roles = people.admitted(session, home.settings, channel).values()
-        held = select(func.count(), func.max(Chat.held)).where(Chat.channel == channel, Chat.held.is_not(None))
+        held = select(func.count(), func.max(Chat.held)).where(Chat.channel == channel, Chat.held != people.SHUT_OUT)
         count, why = session.execute(held).one()
     if OWNER not in roles:
         return Finding(channel, "note", f"{found}, but has no owner. {first_owner(home.settings, channel)}")

@@ -1,6 +1,7 @@
 """`bob channel`."""
 
 import os
+import shlex
 from typing import Annotated, Literal
 
 from cyclopts import App, Parameter
@@ -85,7 +86,8 @@ def revoke(channel: str, sender: str, /) -> None:
         sender = draft.account.sender(sender)
         if not (people.shut_out(session, channel, sender) or draft.given):
             raise BadInput(f"'{sender[:60]}' is not let in on {channel}. `bob channel list` shows who is.")
-    output.result(f"{sender} is no longer let in on {channel}.", channel=channel, id=sender)
+    undo = f"To undo that: bob channel add {channel} --guest {shlex.quote(sender)}"
+    output.result(f"{sender} is shut out of {channel}, and gets no new code. {undo}", channel=channel, id=sender)
 
 
 @app.command

@@ -9,6 +9,8 @@ import threading
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from sqlalchemy import select
+
 from support.bob import eventually
 
 
@@ -91,3 +93,8 @@ def serving():
         if "_attend" in thread.name:
             thread.join(10)
     home.store.close()
+
+
+def rows(home, table):
+    with home.store.read() as session:
+        return session.scalars(select(table)).all()

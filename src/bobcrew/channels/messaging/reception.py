@@ -147,6 +147,9 @@ class Reception:
         """Nothing that a stranger wrote is stored."""
         if not (incoming.direct and people.account(self._fresh.home.settings, self._channel).pairing):
             return
+        # A code would open the chat again, and the replies that wait there would go out.
+        if (chat := session.get(Chat, self._room(incoming))) and chat.held == people.SHUT_OUT:
+            return
         if code := people.knock(session, self._channel, incoming.sender, incoming.name):
             self._note(session, incoming, too_fast=False)
             told = (
