@@ -1,0 +1,1 @@
+"""Telegram, by long polling. Only `api`, `sending` and `service` load aiogram, which takes seconds."""
