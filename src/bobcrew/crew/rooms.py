@@ -57,16 +57,22 @@ def of_chat(channel: str, chat: str | int) -> str:
     return f"{channel}_{chat}"
 
 
+def _row(session: Session, room: str) -> Room | None:
+    # A session forgets a row that nothing refers to, and one turn would read its room a dozen times.
+    row = session.info[Room, room] = session.get(Room, room)
+    return row
+
+
 def opened(session: Session, room: str) -> Room:
     """The room, which is made if it is new."""
-    row = session.get(Room, room)
+    row = _row(session, room)
     if row is None:
         session.add(row := Room(id=room, flow={}, updated=time.time(), guests=[]))
     return row
 
 
 def origin_of(session: Session, room: str) -> str:
-    row = session.get(Room, room)
+    row = _row(session, room)
     return row.origin if row and row.origin else room
 
 
@@ -77,7 +83,7 @@ def family(session: Session, room: str) -> list[str]:
 
 def followed(session: Session, room: str = GENERAL) -> str:
     """Where one who started in `room` now is."""
-    row = session.get(Room, room)
+    row = _row(session, room)
     return row.focus if row and row.focus else room
 
 
@@ -88,7 +94,7 @@ def in_hand(session: Session, room: str) -> str:
 
 def members(session: Session, room: str) -> tuple[str, ...]:
     """The leader, the guests, and the specialists of a request that is open here."""
-    row, flow = session.get(Room, room), current(session, room).flow
+    row, flow = _row(session, room), current(session, room).flow
     team = flow.request.team if flow.phase is not Phase.IDLE else ()
     return tuple(dict.fromkeys([outbox.LEADER, *(row.guests if row else ()), *team]))
 
@@ -162,7 +168,7 @@ def unhandled(session: Session, origin: str) -> Sequence[Message]:
 
 def current(session: Session, room: str) -> Move:
     """The room's flow as it now stands. If its job has ended, this is the move that follows from that."""
-    row = session.get(Room, room)
+    row = _row(session, room)
     if row is None:
         return Move(Flow())
     flow = Flow.model_validate(row.flow)
@@ -176,7 +182,7 @@ def current(session: Session, room: str) -> Move:
 
 def catch_up(session: Session, room: str) -> Flow:
     """The room's flow, having stored what follows from the end of its job."""
-    move, row = current(session, room), session.get(Room, room)
+    move, row = current(session, room), _row(session, room)
     if row and row.flow.get("phase") == Phase.EXECUTION != move.flow.phase:
         save(session, room, move)
     return move.flow

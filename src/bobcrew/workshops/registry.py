@@ -1,10 +1,11 @@
 """Finds the installed workshops, and connects their plans to jobs."""
 
 import logging
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoints, entry_points
 from pathlib import Path
 
 from sqlalchemy.orm import Session
@@ -25,7 +26,7 @@ GROUP = "bobcrew.workshops"
 def installed(home: Home) -> dict[str, Workshop]:
     """Every workshop that loads. One that does not is reported, and costs the others nothing."""
     workshops = {}
-    for name in sorted(entry_points(group=GROUP).names):
+    for name in sorted(_entries(tuple(sys.path)).names):
         try:
             workshops[name] = named(home, name)
         except BobError as error:
@@ -41,9 +42,14 @@ def named(home: Home, name: str) -> Workshop:
 
 
 @cache
-def _maker(name: str) -> Callable[[Home], Workshop]:
+def _entries(_import_path: tuple[str, ...]) -> EntryPoints:
     """Each look at the entry points reads a file of every installed package."""
-    maker: Callable[[Home], Workshop] = entry_points(group=GROUP)[name].load()
+    return entry_points(group=GROUP)
+
+
+@cache
+def _maker(name: str) -> Callable[[Home], Workshop]:
+    maker: Callable[[Home], Workshop] = _entries(tuple(sys.path))[name].load()
     return maker
 
 
