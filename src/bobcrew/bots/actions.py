@@ -17,7 +17,7 @@ from bobcrew.runtime.errors import Busy
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.mcp.offers import ServerFault
 from bobcrew.runtime.models.tools import ToolRefused
-from bobcrew.runtime.outbox import SYSTEM, OutboxRow, Reply
+from bobcrew.runtime.outbox import SYSTEM, Offer, OutboxRow, Reply
 from bobcrew.runtime.store.tables import Now, Serial, Table
 
 EXPIRY_SECONDS = 24 * 3600.0
@@ -26,6 +26,8 @@ MAX_REMINDERS = 2
 DISCUSSED_SECONDS = 600.0
 MAX_AT_ONCE = 5
 MAX_CHARACTERS = 20_000
+OFFER = "action"
+RUN, DROP = "Yes", "No"
 _UNKNOWN = "Whether {} was carried out is unknown, and it will not be tried again. Check before you ask for it anew."
 
 
@@ -101,6 +103,13 @@ def shown(session: Session, rooms: Sequence[str], *, before: float) -> list[int]
     return list(session.scalars(asked.where(Action.room.in_(rooms), undecided).order_by(Action.id)))
 
 
+def offered(session: Session, offer: Offer, *, before: float) -> list[int]:
+    """The actions that a button is for, if all of them still waited at the time `before`."""
+    rows = [session.get_one(Action, int(number)) for number in offer.about.split()]
+    stand = all(row.state == State.WAITING or (row.decided or 0) >= before for row in rows)
+    return [row.id for row in rows] if stand else []
+
+
 def is_under_discussion(session: Session, rooms: Sequence[str]) -> bool:
     """Whether a message such as "make it friendlier" may be about an action."""
     lately = or_(Action.state == State.WAITING, Action.decided >= time.time() - DISCUSSED_SECONDS)
@@ -126,11 +135,12 @@ def put_to_user(session: Session, room: str) -> None:
     if new:
         for action in old:
             _end(session, action, f"{action.label} was replaced, and was not run.")
-        question = _post(session, room, wording.question([one.text for one in new], [one.label for one in old]))
+        asked = wording.question([one.text for one in new], [one.label for one in old])
+        question = _post(session, room, asked, new)
         for action in new:
             action.question = question
     elif any(action.question != latest for action in old):
-        question = _post(session, room, wording.reminder([action.label for action in old]))
+        question = _post(session, room, wording.reminder([action.label for action in old]), old)
         for action in old:
             action.question, action.reminders = question, action.reminders + 1
 
@@ -216,8 +226,9 @@ def _end(session: Session, action: Action, outcome: str) -> str:
     return outcome
 
 
-def _post(session: Session, room: str, text: str) -> int:
-    row = outbox.post(session, room, Reply(bot=SYSTEM, text=text))
+def _post(session: Session, room: str, text: str, about: Sequence[Action] = ()) -> int:
+    offer = Offer(kind=OFFER, about=" ".join(str(one.id) for one in about), choices=(RUN, DROP)) if about else None
+    row = outbox.post(session, room, Reply(bot=SYSTEM, text=text, offer=offer))
     session.flush()
     return row.id
 

@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
+from bobcrew.crew import offers
 from bobcrew.crew.flow import Flow, Move, Phase, finished
 from bobcrew.runtime import inbox, outbox, secrets
 from bobcrew.runtime.errors import BadInput
@@ -194,4 +195,4 @@ def save(session: Session, room: str, move: Move) -> None:
     if row.origin and not move.flow.is_open and followed(session, row.origin) == room:
         opened(session, row.origin).focus = None
     for reply in move.replies:
-        outbox.post(session, room, reply)
+        outbox.post(session, room, offers.attached(move.flow, reply))

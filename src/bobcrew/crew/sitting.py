@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 
 from bobcrew.bots import roster
 from bobcrew.bots.scene import Scene
-from bobcrew.crew import accounting, rooms
+from bobcrew.crew import accounting, offers, rooms
 from bobcrew.crew.flow import Flow, Move, Phase
 from bobcrew.runtime import leases, outbox, reasons, teaching, worklog
 from bobcrew.runtime.errors import Busy
@@ -105,7 +105,8 @@ class Sitting:
     def tell(self, text: str, *, settles: bool = True) -> None:
         """Give a notice that no bot wrote. Unless it `settles` the message, more is to be done about that."""
         with self.writing(settles=settles) as session:
-            outbox.post(session, self.room, Reply(bot=SYSTEM, text=text))
+            flow = rooms.current(session, self.room).flow
+            outbox.post(session, self.room, offers.attached(flow, Reply(bot=SYSTEM, text=text)))
 
     def settle(self) -> None:
         with self.writing(settles=True):

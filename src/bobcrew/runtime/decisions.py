@@ -1,6 +1,7 @@
 """The one way for a job to ask the user. A question waits in the store for as long as it takes."""
 
 import time
+from collections.abc import Iterable
 from typing import Any
 
 from sqlalchemy import ForeignKey, false, select
@@ -9,8 +10,11 @@ from sqlalchemy.orm import Mapped, Session, mapped_column, object_session
 from bobcrew.runtime import asking, reasons
 from bobcrew.runtime.asking import Option
 from bobcrew.runtime.errors import NeedsAnswer
+from bobcrew.runtime.outbox import Offer
 from bobcrew.runtime.questions import IN_THE_TERMINAL
 from bobcrew.runtime.store.tables import Key, Now, Table
+
+OFFER = "wait"
 
 
 class Decision(Table):
@@ -43,6 +47,10 @@ class Decision(Table):
         text = self.question if self.options == ["yes", "no"] else self.shown
         return f"{text}\nAnswer " + " or ".join(f'"{option}"' for option in self.options) + "."
 
+    @property
+    def offer(self) -> Offer:
+        return offer(self.job, self.key, self.asked, self.options)
+
     def option_for(self, reply: str) -> str | None:
         return asking.named(self.options, reply)
 
@@ -56,6 +64,12 @@ class Decision(Table):
         self.answer, self.answered = option, time.time()
         what = f'"{option}", to: {self.question.partition(chr(10))[0]}'
         reasons.record(session, reasons.Kind.ANSWERED, what, why, job=self.job, room=room)
+
+
+def offer(name: str, key: str, asked: float, options: Iterable[str]) -> Offer:
+    """For anything that waits. A job may ask again under the same key, so the time is part of it."""
+    choices = tuple(option[:1].upper() + option[1:] for option in options)
+    return Offer(kind=OFFER, about=f"{name} {key} {asked:.3f}", choices=choices)
 
 
 def open_for(session: Session, job: str) -> Decision | None:

@@ -154,7 +154,7 @@ class Context:
             if decision and decision.answer:
                 return decision.answer
             if new := decision is None:
-                decision = Decision(job=self.job.id, key=key, question=question, aside=aside)
+                decision = Decision(job=self.job.id, key=key, question=question, aside=aside, asked=time.time())
                 decision.options = [option.name for option in step.options]
                 decision.trade_offs = {option.name: option.trade_off for option in step.options if option.trade_off}
                 session.add(decision)
@@ -165,7 +165,7 @@ class Context:
                     return decision.answer
                 self.reason(session, reasons.Kind.ASKED, question, ruling.reason)
                 if self.job.room:
-                    outbox.post(session, self.job.room, outbox.Reply(text=decision.prompt))
+                    outbox.post(session, self.job.room, outbox.Reply(text=decision.prompt, offer=decision.offer))
         if new:
             self.notify(question)
         raise Suspended
