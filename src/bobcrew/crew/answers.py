@@ -117,7 +117,7 @@ def _was_shown(sitting: Sitting, wait: Wait, *, last: bool = False) -> bool:
     """With `last`, in the last thing that the person was told before they spoke."""
     with sitting.home.store.read() as session:
         family = rooms.family(session, sitting.origin)
-        heard = select(OutboxRow.id).where(OutboxRow.room.in_(family), OutboxRow.delivered <= sitting.message.received)
+        heard = select(OutboxRow.id).where(OutboxRow.room.in_(family), OutboxRow.delivered <= sitting.message.as_of)
         heard = heard.order_by(OutboxRow.id.desc()).limit(1) if last else heard
         showings = select(Showing.reply).where(Showing.question == _name(wait), Showing.reply.in_(heard))
         return session.scalar(showings.limit(1)) is not None

@@ -73,7 +73,7 @@ def _last_heard_elsewhere(sitting: Sitting) -> bool:
     """If so, an "ok" may be for a reminder, a chat or another project's result."""
     with sitting.home.store.read() as session:
         family = rooms.family(session, sitting.origin)
-        heard_in = outbox.last_heard_in(session, family, before=sitting.message.received)
+        heard_in = outbox.last_heard_in(session, family, before=sitting.message.as_of)
     return not sitting.is_confined and any(room != sitting.room for room in heard_in)
 
 

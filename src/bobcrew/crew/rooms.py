@@ -147,8 +147,11 @@ def admit(session: Session, message: Message, *, written: float | None = None) -
     opened(session, message.room)
     heard_in = in_hand(session, message.room)
     flow = current(session, heard_in).flow.awake()
-    if flow.plan and flow.phase is Phase.APPROVAL and outbox.all_heard(session, heard_in, by=written):
-        message.seen_plan = flow.plan.hash
+    if flow.plan and flow.phase is Phase.APPROVAL:
+        was_shown = written is not None and outbox.last_offered(session, heard_in, by=written) == flow.plan.hash
+        if was_shown or outbox.all_heard(session, heard_in, by=written):
+            message.seen_plan = flow.plan.hash
+    message.heard_until = written
     message.room = heard_in if message.follows else message.room
     message.text = secrets.redact(text.strip()).replace("\0", "").encode(errors="replace").decode()
     session.add(message)

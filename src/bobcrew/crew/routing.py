@@ -90,7 +90,7 @@ def _flow_in_hand(sitting: Sitting, text: str, whom: Mentions) -> Flow:
 
 def _settles_an_action(sitting: Sitting, text: str) -> bool:
     """A yes approves an action only if the last thing that the person was told came from the action's room."""
-    meaning, received = replies.read_reply(text), sitting.message.received
+    meaning, received = replies.read_reply(text), sitting.message.as_of
     approved = meaning is Meaning.APPROVE or bool(_SEND_IT.fullmatch(text))
     if not (approved or meaning in (Meaning.REJECT, Meaning.CANCEL) or _DO_NOT_SEND.fullmatch(text)):
         return False

@@ -56,7 +56,14 @@ class Message(Table):
     outcome: Mapped[dict[str, Any] | None]
     """Kept only if it has a `channel`."""
     received: Mapped[Now]
+    heard_until: Mapped[float | None]
+    """If it was held up, or answers an earlier reply: its sender had seen nothing that was delivered after this."""
     handled: Mapped[float | None]
+
+    @property
+    def as_of(self) -> float:
+        """It can be an answer only to what had been delivered by this time."""
+        return self.received if self.heard_until is None else self.heard_until
 
     @property
     def attached(self) -> tuple[Artifact, ...]:

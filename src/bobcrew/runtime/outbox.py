@@ -75,6 +75,12 @@ def all_heard(session: Session, room: str, *, by: float | None = None) -> bool:
     return session.scalar(select(OutboxRow.id).where(OutboxRow.room == room, OutboxRow.bot != SYSTEM, late)) is None
 
 
+def last_offered(session: Session, room: str, *, by: float) -> str | None:
+    """What the last offer was about that had been delivered `by` some time."""
+    heard = select(OutboxRow.offer).where(OutboxRow.room == room, OutboxRow.delivered <= by)
+    return next((offer["about"] for offer in session.scalars(heard.order_by(OutboxRow.id.desc())) if offer), None)
+
+
 def mark_delivered(store: Store, ids: Sequence[int]) -> None:
     if not ids:
         return

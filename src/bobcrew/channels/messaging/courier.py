@@ -125,7 +125,10 @@ class Courier:
                 await self._service.send(chat, parcel)
             except Rejected as refusal:
                 log.warning("A reply to %s was refused. %s", chat.room, self._in_words(refusal))
-                await self._service.send(chat, packing.instead_of(parcel, str(refusal), self._service.manners))
+                if parcel.files and parcel.text:
+                    await self._send(chat, packing.without_files(parcel, str(refusal), self._service.manners))
+                else:
+                    await self._service.send(chat, packing.instead_of(parcel, str(refusal), self._service.manners))
 
     def _next(self, room: str) -> tuple[Chat, Sequence[OutboxRow], list[Parcel], Returned | None]:
         manners = self._service.manners

@@ -11,11 +11,12 @@ from bobcrew.bots import roster
 from bobcrew.channels.messaging import buttons, formatting
 from bobcrew.channels.messaging.attachments import MEGABYTE
 from bobcrew.channels.messaging.service import File, Manners, Parcel
+from bobcrew.crew import rooms
 from bobcrew.runtime import artifacts, secrets
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.outbox import LEADER, SYSTEM, OutboxRow
 
-_KEY = re.compile(r"([0-9]{1,9})\.([0-9]{1,12})\.([0-9]{1,6})(x?)")
+_KEY = re.compile(r"([0-9]{1,9})\.([0-9]{1,12})\.([0-9]{1,6})f?(x?)")
 _TYPES = mimetypes.MimeTypes()
 """Python's own table, which is the same on every machine."""
 
@@ -39,8 +40,24 @@ def parcels(home: Home, rows: Sequence[OutboxRow], manners: Manners) -> list[Par
         made[-1] = replace(made[-1], buttons=offered, files=files if manners.together else ())
     if not (made and manners.together):
         made[:0] = [Parcel(key="", files=[file]) for file in files]
-    stamp = f"{rows[0].id}.{int(rows[0].created)}"
+    # Of the last, as a parcel that has gained a reply since it was first tried is no repeat.
+    stamp = f"{rows[-1].id}.{int(rows[-1].created)}"
     return [replace(parcel, key=f"{stamp}.{place}") for place, parcel in enumerate(made)]
+
+
+def delivered(session: Session, room: str, key: str) -> float:
+    """When the parcel was delivered to the room. For one that never was, a time before all others."""
+    row, _, was_instead = source(session, key) or (None, 0, False)
+    if row is None or was_instead or rooms.origin_of(session, row.room) != room:
+        return 0.0
+    return row.delivered or 0.0
+
+
+def without_files(parcel: Parcel, reason: str, manners: Manners) -> Parcel:
+    """The words of a parcel that the service refused, perhaps only for its files."""
+    note = instead_of(parcel, reason, manners)
+    text, plain = f"{parcel.text}\n\n{note.text}", f"{parcel.plain}\n\n{note.plain}"
+    return replace(parcel, key=f"{parcel.key}f", text=text, plain=plain, files=())
 
 
 def instead_of(parcel: Parcel, reason: str, manners: Manners) -> Parcel:

@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from sqlalchemy.orm import Session
 
-from bobcrew.channels.messaging import arrivals, attachments, bounces, buttons
+from bobcrew.channels.messaging import arrivals, attachments, bounces, buttons, packing
 from bobcrew.channels.messaging.arrivals import Arrival, Bookmark
 from bobcrew.channels.messaging.service import Bounce, Incoming
 from bobcrew.crew import chats, people, rooms
@@ -140,7 +140,10 @@ class Reception:
             pressed=pressed,
         )
         while_down = self._since if self._written(incoming) < self._since else None
-        rooms.admit(session, message, written=incoming.written if _is_late(incoming) else while_down)
+        heard_until = incoming.written if _is_late(incoming) else while_down
+        if incoming.answers is not None:
+            heard_until = packing.delivered(session, room, incoming.answers)
+        rooms.admit(session, message, written=heard_until)
         return ""
 
     def _turn_away(self, session: Session, incoming: Incoming) -> None:

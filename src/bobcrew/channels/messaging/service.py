@@ -34,6 +34,8 @@ class Incoming:
     """What it is, if Bob cannot read it, such as "a voice note"."""
     instead: str = "Please type it instead."
     """What the sender can do about that."""
+    answers: str | None = None
+    """The `key` of the parcel to which it is a reply, or "" if that is unknown. It approves nothing sent after that."""
     pressed: str | None = None
     """The `value` of a pressed button."""
     written: float | None = None
