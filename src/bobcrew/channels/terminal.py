@@ -1,38 +1,19 @@
 """The terminal: a message in, replies out. It carries the jobs that its messages start."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
 from bobcrew.bots import reminders
-from bobcrew.crew import answers, rooms, turns
-from bobcrew.crew.flow import Flow
+from bobcrew.channels import exchanges
+from bobcrew.channels.exchanges import Exchange, Line
+from bobcrew.crew import rooms, turns
 from bobcrew.crew.sitting import Listener
-from bobcrew.runtime import artifacts, outbox
+from bobcrew.runtime import outbox
 from bobcrew.runtime.errors import Busy
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.inbox import OWNER, Message
-from bobcrew.runtime.jobs.records import Status
 from bobcrew.runtime.progress import Progress
 from bobcrew.workshops import registry
-
-
-@dataclass(frozen=True, kw_only=True)
-class Line:
-    """A reply, with its artifacts as files on this machine."""
-
-    bot: str
-    text: str
-    files: list[str]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Exchange:
-    intent: str
-    flow: Flow
-    declined: bool
-    job: Status | None
-    """How the last job that the message set going now stands."""
 
 
 class Terminal:
@@ -81,22 +62,12 @@ class Terminal:
         for job in dict.fromkeys(turn.jobs):
             pause()
             ended, status = registry.carry(home, job, self._show_progress)
-            with home.store.read() as session:
-                reports_elsewhere = ended.room not in rooms.family(session, room)
-            if reports_elsewhere:
-                answers.follow_up(home, ended, heard_in)
-            with turns.turn(home, room) as after:
-                after.catch_up(heard_in if reports_elsewhere else str(ended.room))
-                flow = after.catch_up(heard_in)
+            flow = exchanges.after_job(home, ended, room, heard_in)
         return Exchange(intent=turn.intent, flow=flow, declined=turn.declined, job=status)
 
     def deliver(self, show: Callable[[list[Line]], None]) -> None:
         """Hand `show` the replies that wait. They count as delivered only once it returns."""
         with self._home.store.read() as session:
             rows = outbox.waiting(session, *rooms.family(session, self._start))
-        show([self._line(row.reply) for row in rows])
+        show([exchanges.line(self._home, row.reply) for row in rows])
         outbox.mark_delivered(self._home.store, [row.id for row in rows])
-
-    def _line(self, reply: outbox.Reply) -> Line:
-        files = [str(artifacts.export(self._home, artifact)) for artifact in reply.files]
-        return Line(bot=reply.bot, text=reply.text, files=files)

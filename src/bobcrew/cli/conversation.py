@@ -6,21 +6,18 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from bobcrew.channels.terminal import Exchange, Line
+from bobcrew.channels import exchanges
+from bobcrew.channels.exchanges import COMMAND, Exchange, Line
 from bobcrew.cli import output
 from bobcrew.cli.chat import piped, slash
 from bobcrew.cli.chat.commands import QUIT
 from bobcrew.cli.chat.seat import Seat
-from bobcrew.crew.flow import Flow, Phase
-from bobcrew.runtime.errors import BadInput, BobError, Refused
+from bobcrew.crew.flow import Flow
+from bobcrew.runtime.errors import BadInput, Refused
 from bobcrew.runtime.home import Home, open_home
-from bobcrew.runtime.jobs.records import Status
 from bobcrew.runtime.models import choice
 from bobcrew.runtime.outbox import SYSTEM
 from bobcrew.runtime.settings import NO_MODEL
-
-COMMAND = "command"
-"""The intent of a slash command."""
 
 
 def say(message: str, /, *, room: str | None = None, yes: Annotated[bool, Parameter(alias="-y")] = False) -> int:
@@ -107,25 +104,11 @@ def _send(seat: Seat, message: str, *, yes: bool) -> Exchange:
 
 
 def _report(room: str, intent: str, flow: Flow, lines: list[Line]) -> None:
-    output.result(
-        "",
-        room=room,
-        intent=intent,
-        phase=flow.phase,
-        replies=[asdict(line) for line in lines],
-        files=list(dict.fromkeys(file for line in lines for file in line.files)),
-        options=list(flow.queue[0].options) if flow.queue else [],
-    )
+    output.result("", **asdict(exchanges.report(room, intent, flow, lines)))
 
 
 def _exit_code(exchange: Exchange | None, *, must_finish: bool) -> int:
-    """With `must_finish`, a question or brief that is left open counts as waiting for a decision."""
-    if exchange is None:
-        return 0
-    if exchange.job is Status.FAILED:
-        return BobError.exit_code
-    open_ended = exchange.declined or exchange.flow.phase not in (Phase.IDLE, Phase.REVIEW)
-    return Refused.exit_code if exchange.job is Status.WAITING or (must_finish and open_ended) else 0
+    return exchange.exit_code(must_finish=must_finish) if exchange else 0
 
 
 def _print(seat: Seat, lines: list[Line]) -> None:

@@ -71,7 +71,7 @@ for _name, _target, _summary in (
     ("mc", "minecraft:app", "Design Minecraft structures."),
     ("doc", "doc:doc", "Have the crew write a document."),
     ("jobs", "jobs:app", "List, resume, answer and cancel jobs."),
-    ("serve", "serve:serve", "Run the web page, the channels and a worker, until stopped."),
+    ("serve", "serve:app", "Run the web page, the channels and a worker, until stopped."),
     ("service", "service:app", "Have the system keep `bob serve` running."),
     ("channel", "channel:app", "Set up chat services, and let people in."),
     ("worker", "jobs:worker", "Run detached jobs until stopped."),

@@ -1,34 +1,67 @@
 """`bob serve`."""
 
+import sys
 from contextlib import suppress
 
-from bobcrew.channels import serving
-from bobcrew.channels.messaging import channel as messaging
-from bobcrew.channels.minecraft import channel as minecraft
-from bobcrew.channels.protocol import Channel
-from bobcrew.channels.switchboard import Switchboard
+from cyclopts import App
+
+from bobcrew.channels.web import presence, tokens
 from bobcrew.cli import output
-from bobcrew.crew import turns
+from bobcrew.runtime.errors import Refused
 from bobcrew.runtime.home import open_home
-from bobcrew.runtime.jobs import engine
-from bobcrew.workshops import registry
 
 NO_CHANNEL = (
-    "No channel is set up, so this only runs jobs. To have Bob listen in a Minecraft server's chat, save the server "
-    "with `bob mc server add NAME --player HOST:PORT --owner YOUR_NAME`, and start this again."
+    "No chat is set up. `bob channel add` adds a chat service, and `bob mc server add NAME --player HOST:PORT --owner "
+    "YOUR_NAME` a Minecraft server's chat. Then start this again."
 )
 
+app = App(name="serve", help="Run the web page, the channels and a worker, until stopped.")
 
-def serve() -> None:
-    """Listen in the chat of each saved Minecraft server that has a player address, and run jobs, until stopped.
+
+@app.default
+def serve(*, port: int | None = None) -> None:
+    """Run the web page and its API, every chat that is set up, and a worker, until stopped.
 
     Ctrl-C or SIGTERM stops it. Its unfinished jobs go on when it is started again.
+
+    Parameters
+    ----------
+    port
+        Of the web page, on 127.0.0.1. 0 picks a free one. Default: the setting `port`, or else 8262.
     """
+    from bobcrew.channels import serving
+    from bobcrew.channels.messaging import channel as messaging
+    from bobcrew.channels.minecraft import channel as minecraft
+    from bobcrew.channels.protocol import Channel
+    from bobcrew.channels.switchboard import Switchboard
+    from bobcrew.channels.web import channel as web
+    from bobcrew.cli.chat import slash
+    from bobcrew.crew import turns
+    from bobcrew.runtime.jobs import engine
+    from bobcrew.workshops import registry
+
     home = open_home()
-    channels: list[Channel] = [*minecraft.configured(home), *messaging.configured(home)]
-    if not channels:
-        output.note(NO_CHANNEL)
-    # The worker stops first, as its jobs use the channels' logins to put their work away.
-    with suppress(KeyboardInterrupt), serving.running(home, [Switchboard(home), *channels]):
-        engine.work(home, registry.advance, lambda: registry.tend(home), tick=lambda: turns.attend(home))
+    chats: list[Channel] = [*minecraft.configured(home), *messaging.configured(home)]
+    switchboard = Switchboard(home)
+    with suppress(KeyboardInterrupt), web.opened(home, port, switchboard, slash.for_the_web) as page:
+        # Anything but a terminal may be a log.
+        if sys.stderr.isatty():
+            output.note(f"The web page is at {page.presence.link(tokens.current(home))}")
+        else:
+            output.note(f"The web page is at {page.presence.url}. `bob serve link` prints the link that signs you in.")
+        if not chats:
+            output.note(NO_CHANNEL)
+        # The worker stops first, as its jobs use the channels' logins to put their work away.
+        with serving.running(home, [switchboard, page, *chats]):
+            engine.work(home, registry.advance, lambda: registry.tend(home), tick=lambda: turns.attend(home))
     output.result("Bob has stopped serving.", stopped=True)
+
+
+@app.command
+def link() -> None:
+    """Print the link that signs you in to the web page. It holds the token, so keep it to yourself."""
+    home = open_home()
+    if (found := presence.find(home)) is None:
+        raise Refused("`bob serve` is not running. Start it, then try again.").as_logged()
+    token = tokens.current(home)
+    output.result(found.link(token), link=found.link(token), url=found.url, token=token)

@@ -118,6 +118,8 @@ def remove(session: Session, room: str, bot: str) -> None:
 def check_name(room: str) -> None:
     if not room.strip() or len(room) > MAX_ROOM_CHARACTERS:
         raise BadInput(f"A room's name has 1 to {MAX_ROOM_CHARACTERS} characters. Choose another.")
+    if "\0" in room or room.encode(errors="replace").decode() != room:
+        raise BadInput("A room's name must be text, with no NUL in it. Choose another.")
 
 
 def receive(

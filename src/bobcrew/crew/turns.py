@@ -1,5 +1,6 @@
 """Handles the inbox of a room and of its project rooms, which one lease holds together."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -69,7 +70,7 @@ class Turn:
     def _serve(self, message: Message, listener: Listener) -> None:
         """Its sender is not at this process, so a fault is told in the room, and the outcome is stored."""
         sitting = Sitting(home=self.home, origin=self.origin, lease=self.lease, message=message, listener=listener)
-        fault = None
+        fault, began = None, time.time()
         try:
             routing.route(sitting)
         except (StoreFailed, leases.LeaseLost):
@@ -87,9 +88,11 @@ class Turn:
             if isinstance(fault, Refused):
                 since = message.received
                 reasons.record_refusal(session, fault, "a message", since=since, place=sitting.place, room=sitting.room)
-            session.get_one(Message, message.id).outcome = outcome.model_dump(mode="json")
             rooms.catch_up(session, sitting.room)
             actions.put_to_user(session, sitting.room)
+            said = outbox.since(session, rooms.family(session, self.origin), began)
+            outcome = outcome.model_copy(update={"replies": tuple(said)})
+            session.get_one(Message, message.id).outcome = outcome.model_dump(mode="json")
             HANDLED.ring_after(session)
 
 

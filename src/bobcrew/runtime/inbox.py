@@ -24,6 +24,8 @@ class Outcome(BaseModel, frozen=True):
     declined: bool = False
     jobs: tuple[str, ...] = ()
     """Those that it set going."""
+    replies: tuple[int, ...] = ()
+    """What its rooms were told while it was handled."""
     error: str | None = None
     """The room has been told this too."""
     exit_code: int = 0

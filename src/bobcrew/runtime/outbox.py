@@ -69,6 +69,12 @@ def waiting(session: Session, *rooms: str) -> Sequence[OutboxRow]:
     return session.scalars(undelivered.order_by(OutboxRow.id)).all()
 
 
+def since(session: Session, rooms: Sequence[str], moment: float) -> Sequence[int]:
+    """The ids of the replies that have been posted from then on."""
+    posted = select(OutboxRow.id).where(OutboxRow.room.in_(rooms), OutboxRow.created >= moment)
+    return session.scalars(posted.order_by(OutboxRow.id)).all()
+
+
 def all_heard(session: Session, room: str, *, by: float | None = None) -> bool:
     """Whether all that bots have said in the room has been delivered, or had been `by` some time."""
     late = OutboxRow.delivered.is_(None) if by is None else OutboxRow.delivered.is_(None) | (OutboxRow.delivered > by)

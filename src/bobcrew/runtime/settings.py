@@ -96,6 +96,8 @@ class Settings(BaseSettings):
     """For a Minecraft server that has none saved."""
     token: SecretStr | None = None
     """For the web page and its API. Unset, one is made and kept in Bob's home."""
+    port: int | None = Field(default=None, ge=0, le=65535)
+    """Of the web page and its API. 0 for any free one."""
     telegram: Telegram = Telegram()
     discord: Discord = Discord()
     slack: Slack = Slack()

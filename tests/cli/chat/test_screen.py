@@ -8,7 +8,7 @@ from rich.console import Console
 
 from bobcrew.bots import themes
 from bobcrew.bots.roster import SIX, Roster
-from bobcrew.channels.terminal import Line
+from bobcrew.channels.exchanges import Line
 from bobcrew.cli.chat.screen import Screen
 
 STYLE = re.compile(r"\x1b\[[0-9;]*m")

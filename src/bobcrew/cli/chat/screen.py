@@ -14,7 +14,7 @@ from rich.spinner import Spinner
 from rich.text import Text
 
 from bobcrew.bots.roster import Roster
-from bobcrew.channels.terminal import Line
+from bobcrew.channels.exchanges import Line
 from bobcrew.cli import output
 from bobcrew.cli.chat import markdown
 from bobcrew.runtime.layout import printable

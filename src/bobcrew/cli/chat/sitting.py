@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from bobcrew.bots import roster
-from bobcrew.channels.terminal import Line
+from bobcrew.channels.exchanges import Line
 from bobcrew.cli.chat import keyboard, slash
 from bobcrew.cli.chat.commands import QUIT
 from bobcrew.cli.chat.prompt import Prompt

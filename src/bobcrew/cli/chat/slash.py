@@ -5,13 +5,18 @@ import os
 import re
 from dataclasses import dataclass
 
+from bobcrew.channels import exchanges
+from bobcrew.channels.exchanges import COMMAND, Line, Report
 from bobcrew.cli import output
 from bobcrew.cli.chat.commands import COMMANDS, Command
 from bobcrew.cli.chat.seat import Seat
 from bobcrew.runtime.errors import BadInput
+from bobcrew.runtime.home import Home
+from bobcrew.runtime.outbox import SYSTEM
 
 _SHAPE = re.compile(r"/([^\W\d_]+|\?|)(?:[ \t]+(.*))?")
 _ALIASES = {"": "help", "?": "help", "exit": "quit", "q": "quit", "join": "room", "reset": "cancel"}
+_OF_THE_TERMINAL = ("quit", "export")
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,17 @@ def read(text: str) -> Order | str:
     if (argument and not command.takes) or (command.needs_argument and not argument):
         raise BadInput(f"Write it as: {command.usage}")
     return command.says or Order(command, argument)
+
+
+def for_the_web(home: Home, room: str | None, text: str) -> Report | str:
+    """What the command that `text` is has to say, or else the message to send."""
+    if isinstance(order := read(text), str):
+        return order
+    if order.command.name in _OF_THE_TERMINAL:
+        raise BadInput(f"/{order.command.name} works only in a terminal. Use it in `bob`.")
+    seat = Seat(home, room, output.note)
+    said = Line(bot=SYSTEM, text=order.run(seat), files=[])
+    return exchanges.report(seat.room, COMMAND, seat.flow(), [said])
 
 
 def _unquoted(argument: str) -> str:

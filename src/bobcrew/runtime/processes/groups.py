@@ -112,6 +112,11 @@ def may_live(who: str) -> bool:
     return group.machine != _machine() or ((leader := group.leader()) is not None and _lives(leader))
 
 
+def is_here(who: str) -> bool:
+    """Whether it is a live process of this machine."""
+    return _Group.named(who).machine == _machine() and may_live(who)
+
+
 def members(who: str) -> list[psutil.Process]:
     return _Group.named(who).members()
 

@@ -1,0 +1,95 @@
+"""Waits for what comes of messages. However many requests wait, the store is asked once for all."""
+
+import asyncio
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+from starlette.concurrency import run_in_threadpool
+
+from bobcrew.crew import rooms
+from bobcrew.crew.flow import Phase
+from bobcrew.runtime import inbox, leases
+from bobcrew.runtime.bells import Bell
+from bobcrew.runtime.inbox import Message, Outcome
+from bobcrew.runtime.store.database import Store
+
+LOOK_SECONDS = 0.5
+"""How soon it notices what another process has stored."""
+
+
+class Alarm:
+    """Lets a task sleep until a bell rings."""
+
+    def __init__(self) -> None:
+        self._loop, self._rung = asyncio.get_running_loop(), asyncio.Event()
+
+    def ring(self) -> None:
+        with suppress(RuntimeError):
+            self._loop.call_soon_threadsafe(self._rung.set)
+
+    @contextmanager
+    def set_for(self, *bells: Bell) -> Iterator[None]:
+        with ExitStack() as stack:
+            for bell in bells:
+                stack.enter_context(bell.heard_by(self.ring))
+            yield
+
+    async def sleep(self, seconds: float) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self._rung.wait()
+        self._rung.clear()
+
+
+class Outcomes:
+    def __init__(self, store: Store) -> None:
+        self._store, self._alarm = store, Alarm()
+        self._awaited: dict[asyncio.Future[Outcome], int] = {}
+
+    async def of(self, message: int) -> Outcome:
+        future = asyncio.Future[Outcome]()
+        self._awaited[future] = message
+        self._alarm.ring()
+        try:
+            return await future
+        finally:
+            del self._awaited[future]
+
+    async def watch(self) -> None:
+        with self._alarm.set_for(inbox.HANDLED):
+            while True:
+                await self._alarm.sleep(LOOK_SECONDS)
+                if self._awaited:
+                    await self._settle(dict(self._awaited))
+
+    async def _settle(self, awaited: dict[asyncio.Future[Outcome], int]) -> None:
+        try:
+            found = await run_in_threadpool(self._look, set(awaited.values()))
+        except Exception as error:
+            for future in awaited:
+                if not future.done():
+                    future.set_exception(error)
+            return
+        for future, message in awaited.items():
+            if message in found and not future.done():
+                future.set_result(found[message])
+
+    def _look(self, ids: Collection[int]) -> dict[int, Outcome]:
+        with self._store.read() as session:
+            handled = session.scalars(select(Message).where(Message.id.in_(ids), Message.handled.is_not(None)))
+            return {message.id: outcome for message in handled.all() if (outcome := _outcome(session, message))}
+
+
+def _outcome(session: Session, message: Message) -> Outcome | None:
+    if message.outcome is None:
+        if leases.is_held(session, rooms.key(rooms.origin_of(session, message.room))):
+            return None
+        # On PostgreSQL the turn may have ended since the message was read.
+        session.refresh(message)
+    if message.outcome is not None:
+        return Outcome.model_validate(message.outcome)
+    # A kill came between acting on the message and storing its outcome.
+    flow = rooms.current(session, message.room).flow
+    return Outcome(intent=flow.intent, jobs=(flow.job,) if flow.job and flow.phase is Phase.EXECUTION else ())

@@ -1,0 +1,76 @@
+"""What the API takes and gives."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, field_validator
+
+from bobcrew.channels.exchanges import Line
+from bobcrew.channels.messaging.attachments import MAX_FILES
+from bobcrew.crew.flow import Phase
+
+MAX_KEY_CHARACTERS = 200
+
+
+class Shape(BaseModel):
+    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True, extra="forbid")
+
+
+class Upload(Shape):
+    name: str = Field(min_length=1, max_length=255)
+    data: Base64Bytes
+
+
+class Said(Shape):
+    text: str
+    """What to say, or a slash command such as /status."""
+    yes: bool = False
+    """Take the defaults for Bob's questions, and approve the brief."""
+    folder: str | None = None
+    """The absolute path of the folder that the message is said in, such as a repository."""
+    follow: bool = False
+    """Go along into project rooms, as `bob say` does without --room."""
+    wait: bool = True
+    """If false, answer with 202 as soon as the message is stored."""
+    key: str | None = Field(default=None, min_length=1, max_length=MAX_KEY_CHARACTERS, pattern=r"^[ -~]+$")
+    """A request that repeats an earlier one's key in this room is not acted on, and gets that one's answer."""
+    files: list[Upload] = Field(default=[], max_length=MAX_FILES)
+
+    @field_validator("folder")
+    @classmethod
+    def _is_a_folder(cls, folder: str | None) -> str | None:
+        try:
+            if folder is None or (Path(folder).is_absolute() and Path(folder).is_dir()):
+                return folder and folder.encode(errors="replace").decode()
+        except OSError:
+            pass
+        raise ValueError("it must be the absolute path of a folder on Bob's machine")
+
+
+class Answer(Shape):
+    room: str
+    intent: str
+    phase: Phase
+    replies: list[Line]
+    files: list[str]
+    """Paths on Bob's machine."""
+    options: list[str]
+    """The answers that the open question suggests."""
+    exit_code: int = 0
+    """What `bob say` ends with: 1 if the work failed, 3 if it waits for a decision."""
+
+
+class Stored(Shape):
+    room: str
+    message: int
+
+
+class Failure(BaseModel, frozen=True, use_attribute_docstrings=True, extra="allow"):
+    error: str
+    """The cause, and the next step."""
+    exit_code: int
+    """What `bob say` ends with."""
+
+
+class Health(Shape):
+    status: Literal["ok"] = "ok"
