@@ -22,13 +22,13 @@ from support.services.telegram import StrictTelegram  # noqa: E402
 ROOMS, MESSAGES, LONE = 200, 10, 61
 ADDED_SECONDS = 0.050
 PEOPLE = [str(1000 + number) for number in range(ROOMS)]
-CHAT = "Good to see you Bob, how are you doing today? This is note {}."
+CHAT = "Tell me about history, part {}!"
 
 
 class Model(ModelServer):
     def next_answer(self, body: dict[str, Any]) -> str:
         self.requests.clear()
-        return "Thanks for " + re.findall(r"note \d+", json.dumps(body["messages"][-1]))[-1]
+        return "Thanks for " + re.findall(r"part \d+", json.dumps(body["messages"][-1]))[-1]
 
 
 def relay() -> None:
@@ -82,7 +82,7 @@ def lone(telegram: StrictTelegram, text: str = CHAT) -> float:
         telegram.say(PEOPLE[number % 10], text.format(number))
         until(lambda before=before: len(sent) > before, 120, 0.0005)
         times.append(time.perf_counter() - began)
-        if "{}" in text and sent[-1][1].text != f"Thanks for note {number}":
+        if "{}" in text and sent[-1][1].text != f"Thanks for part {number}":
             sys.exit(f"The model's answer did not come: {sent[-1][1].text}")
         time.sleep(0.2 if number else 3)
     return statistics.median(times[1:])
@@ -99,7 +99,7 @@ def crowd(telegram: StrictTelegram) -> tuple[int, float]:
     taken = time.monotonic() - began
     # A repeat would come late.
     time.sleep(5)
-    wanted = [f"Thanks for note {number}" for number in range(MESSAGES)]
+    wanted = [f"Thanks for part {number}" for number in range(MESSAGES)]
     return sum([one.text for one in telegram.heard(person)] == wanted for person in PEOPLE), taken
 
 
