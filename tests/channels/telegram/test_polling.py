@@ -107,8 +107,8 @@ def test_the_offset_is_forgotten_after_a_quiet_day(telegram, monkeypatch):
     assert (telegram.stored, [offset for _, offset in telegram.asked].count(901)) == ([[900], [5]], 24)
 
 
-def test_an_outage_is_told_once_and_waited_out_but_a_conflict_is_raised(telegram, caplog):
-    telegram.errors = [Later("", seconds=7), BobError("Down."), BobError("Down."), BadInput("Conflict.")]
+def test_an_outage_is_told_once_and_waited_out_but_a_bad_token_is_raised(telegram, caplog):
+    telegram.errors = [Later("", seconds=7), BobError("Down."), BobError("Down."), BadInput("Unknown token.")]
     with pytest.RaisesGroup(BadInput):
         telegram.run(60)
     assert [at for at, _ in telegram.asked] == [0, 7, 8, 10]

@@ -49,7 +49,7 @@ class Answer(BaseModel):
 
 
 def result(status: int, content: str) -> Any:
-    """`BadInput` needs the owner's help, and a bare `BobError` may pass by itself."""
+    """`BadInput` needs other settings, and a bare `BobError` may pass with these."""
     try:
         answer = Answer.model_validate(json.loads(content))
     except (ValueError, RecursionError):
@@ -76,7 +76,7 @@ def result(status: int, content: str) -> Any:
     if status == HTTPStatus.UNAUTHORIZED:
         raise BadInput(BAD_TOKEN)
     if status == HTTPStatus.CONFLICT:
-        raise BadInput(WEBHOOK if "webhook" in said.lower() else CONFLICT)
+        raise BobError(WEBHOOK if "webhook" in said.lower() else CONFLICT)
     if status == HTTPStatus.FORBIDDEN or _CLOSED.search(said):
         raise Unreachable(words)
     raise (Rejected if status == HTTPStatus.BAD_REQUEST else BobError)(words)
