@@ -114,7 +114,7 @@ def _exit_code(exchange: Exchange | None, *, must_finish: bool) -> int:
 def _print(seat: Seat, lines: list[Line]) -> None:
     for line in lines:
         speaker = seat.crew().name_of(line.bot)
-        output.result("\n".join([f"{speaker}: {line.text}", *(f"  {file}" for file in line.files), ""]))
+        output.result(output.spoken(speaker, line.text, line.files))
 
 
 def _offer_models(home: Home) -> Home:

@@ -44,7 +44,7 @@ app = App(
 
 # Named by import path, so that a command loads only what it uses.
 for _name, _target, _summary in (
-    ("say", "conversation:say", "Take one turn of the conversation."),
+    ("say", "say:say", "Take one turn of the conversation."),
     ("project", "project:app", "Show or reset a room's request."),
     ("room", "room:app", "List, create, show and export rooms, and invite bots."),
     ("peek", "room:peek", "Read a room, such as one in which two bots talk."),

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 
@@ -23,6 +23,10 @@ def result(text: str, /, **fields: object) -> None:
         print(json.dumps(fields, default=str), flush=True)
     elif text:
         print(printable(text), flush=True)
+
+
+def spoken(speaker: str, text: str, files: Sequence[str]) -> str:
+    return "\n".join([f"{speaker}: {text}", *(f"  {file}" for file in files), ""])
 
 
 def note(text: object) -> None:

@@ -61,7 +61,7 @@ def serve(*, port: int | None = None) -> None:
 def link() -> None:
     """Print the link that signs you in to the web page. It holds the token, so keep it to yourself."""
     home = open_home()
-    if (found := presence.find(home)) is None:
+    if (found := presence.find(home.path)) is None:
         raise Refused("`bob serve` is not running. Start it, then try again.").as_logged()
     token = tokens.current(home)
     output.result(found.link(token), link=found.link(token), url=found.url, token=token)

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, Self, get_args, get_origin
 from urllib.parse import urlsplit
 
-import platformdirs
 import tomlkit
 from pydantic import BaseModel, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
@@ -20,6 +19,7 @@ from bobcrew.runtime.channel_settings.slack import Slack
 from bobcrew.runtime.channel_settings.telegram import Telegram
 from bobcrew.runtime.channel_settings.whatsapp import WhatsApp
 from bobcrew.runtime.errors import BadInput
+from bobcrew.runtime.home_folder import home_path as home_path
 from bobcrew.runtime.minecraft_settings import Minecraft
 from bobcrew.runtime.tool_settings import McpServer, Web
 
@@ -166,11 +166,6 @@ def variables() -> set[str]:
         parts = type(field.default).model_fields if isinstance(field.default, BaseModel) else ()
         names |= {f"{name}__{part}" for part in parts} or {name}
     return {f"BOB_{name.upper()}" for name in names}
-
-
-def home_path() -> Path:
-    chosen = os.environ.get("BOB_HOME", "").strip()
-    return Path(chosen).expanduser().resolve() if chosen else platformdirs.user_data_path("bobcrew", appauthor=False)
 
 
 def load(home: Path) -> Settings:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, select, update
 from sqlalchemy.orm import Session
 
+from bobcrew.bots import roster
 from bobcrew.channels import exchanges
 from bobcrew.channels.exchanges import Exchange, Report
 from bobcrew.channels.web.intake import Keyed, Taken
@@ -27,8 +28,10 @@ class Answered:
     """The replies that count as delivered once it has been sent."""
 
 
-def of_report(report: Report, exit_code: int = 0) -> Answer:
-    return Answer(**vars(report), exit_code=exit_code)
+def of_report(home: Home, report: Report, exit_code: int = 0) -> Answer:
+    crew = roster.load(home)
+    names = {line.bot: crew.name_of(line.bot) for line in report.replies}
+    return Answer(**vars(report), names=names, exit_code=exit_code)
 
 
 def at_rest(home: Home, taken: Taken, job_id: str) -> Status | None:
@@ -55,7 +58,7 @@ def answer(home: Home, taken: Taken, outcome: Outcome, job: Status | None, other
     else:
         exchange = Exchange(intent=outcome.intent, flow=flow, declined=outcome.declined, job=job)
         report = exchanges.report(room, outcome.intent, flow, [exchanges.line(home, row.reply) for row in rows])
-        body = of_report(report, exchange.exit_code(must_finish=message.yes))
+        body = of_report(home, report, exchange.exit_code(must_finish=message.yes))
     # A chat service's replies wait for that service.
     return Answered(body, () if in_a_chat else [row.id for row in rows if row.delivered is None])
 

@@ -14,7 +14,7 @@ from bobcrew.channels.web.guard import Guard
 from bobcrew.runtime.errors import BobError
 
 
-def made(counter: Counter, switchboard: Switchboard, token: str) -> ASGIApp:
+def made(counter: Counter, switchboard: Switchboard, tokens: tuple[str, ...]) -> ASGIApp:
     # FastAPI's pages of documentation load their scripts from another host.
     app = FastAPI(
         title="bobcrew",
@@ -31,4 +31,4 @@ def made(counter: Counter, switchboard: Switchboard, token: str) -> ASGIApp:
 
     for kind in (BobError, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(kind, failed)
-    return Guard(app, token, {api.HEALTH})
+    return Guard(app, tokens, {api.HEALTH})

@@ -27,10 +27,10 @@ def opened(home: Home, port: int | None, switchboard: Switchboard, commands: Com
     with _bound(home.settings.port if port is None else port) as listener:
         web = Web(home, listener, token, switchboard, commands)
         try:
-            presence.claim(home, web.presence)
+            presence.claim(home.path, web.presence)
             yield web
         finally:
-            presence.withdraw(home, web.presence)
+            presence.withdraw(home.path, web.presence)
 
 
 def _bound(port: int | None) -> socket.socket:
@@ -55,12 +55,12 @@ class Web:
 
     async def _serve(self, stopping: threading.Event) -> None:
         counter = Counter(self._fresh, self._commands)
-        app = application.made(counter, self._switchboard, self._token)
+        app = application.made(counter, self._switchboard, (self._token, self.presence.key))
         serving = asyncio.create_task(hosting.host(app, self._listener.dup()))
         try:
             async with counter.open():
                 while not (serving.done() or await asyncio.to_thread(stopping.wait, CLAIM_SECONDS)):
-                    presence.claim(self._fresh.home, self.presence)
+                    presence.claim(self._fresh.home.path, self.presence)
         finally:
             serving.cancel()
             with suppress(asyncio.CancelledError):

@@ -48,7 +48,7 @@ class Counter:
             return said
         place = None if said.follow and room == rooms.GENERAL else room
         done = await run_in_threadpool(self._commands, self.home, place, said.text)
-        return said.model_copy(update={"text": done}) if isinstance(done, str) else answering.of_report(done)
+        return said.model_copy(update={"text": done}) if isinstance(done, str) else answering.of_report(self.home, done)
 
     async def take(self, room: str, said: Said) -> Taken:
         # A yes can arrive before the brief that it answers has been recorded as delivered.

@@ -27,8 +27,8 @@ _HEADERS = {
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, token: str, open_paths: Collection[str]) -> None:
-        self._app, self._token, self._open = app, token.encode(), open_paths
+    def __init__(self, app: ASGIApp, tokens: Collection[str], open_paths: Collection[str]) -> None:
+        self._app, self._tokens, self._open = app, [token.encode() for token in tokens], open_paths
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         taken = 0
@@ -57,7 +57,8 @@ class Guard:
         if any(origin != f"http://{host}" for origin in headers.getlist("origin")):
             return refusal(403, "Requests from other web sites are refused. Use Bob's own page, or send no Origin.")
         scheme, _, given = headers.get("authorization", "").partition(" ")
-        signed = scheme.lower() == "bearer" and hmac.compare_digest(given.strip().encode("latin-1"), self._token)
+        bearer = given.strip().encode("latin-1") if scheme.lower() == "bearer" else b""
+        signed = any(hmac.compare_digest(bearer, token) for token in self._tokens)
         if not (signed or (scope["path"] in self._open and scope["method"] in ("GET", "HEAD"))):
             told = "The token is missing or wrong. Send `Authorization: Bearer TOKEN`; `bob serve link --json` has it."
             return refusal(401, told, {"WWW-Authenticate": "Bearer"})

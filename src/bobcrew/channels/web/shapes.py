@@ -56,6 +56,8 @@ class Answer(Shape):
     """Paths on Bob's machine."""
     options: list[str]
     """The answers that the open question suggests."""
+    names: dict[str, str] = {}
+    """What the bots of the replies are called."""
     exit_code: int = 0
     """What `bob say` ends with: 1 if the work failed, 3 if it waits for a decision."""
 
