@@ -39,6 +39,7 @@ def test_it_answers_as_bob_say_does_and_waits_for_the_work(bob, home):
     with served(worker=True) as web:
         there = [web.say(text).json for text in messages]
     assert [answer.pop("exit_code") for answer in there] == [0] * 5
+    assert {"system": "System", "creative": "Creative"} in [answer.pop("names") for answer in there]
     assert [answer["phase"] for answer in there] == ["discovery", "approval", "approval", "review", "idle"]
     assert read_independently(next(file for file in there[3]["files"] if file.endswith(".schem")))
     # A schematic holds the time at which it was written.

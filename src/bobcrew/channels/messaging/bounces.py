@@ -38,7 +38,7 @@ class Returned(Table):
 def note(session: Session, channel: str, bounce: Bounce) -> None:
     """Its reply counts as undelivered again, so a yes cannot approve a brief that never arrived."""
     source = packing.source(session, bounce.parcel)
-    if source is None or session.get(Returned, (channel, bounce.key)):
+    if source is None or session.get(Returned, (channel, bounce.key)) is not None:
         return
     row, place, was_instead = source
     room, why, refusal, wait = rooms.origin_of(session, row.room), secrets.redact(str(bounce.why)), None, 0.0
