@@ -3,13 +3,14 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from datetime import timedelta
 from typing import TypeVar
 
 import discord
 
 from bobcrew.channels.discord import faults
-from bobcrew.channels.messaging.service import Desk, Later
+from bobcrew.channels.messaging.service import Desk, Incoming, Later
 from bobcrew.channels.retrying import next_wait
 from bobcrew.runtime.errors import BobError
 
@@ -66,6 +67,11 @@ def in_use(server: discord.Guild) -> dict[int, int]:
 
 def is_too_old(message: discord.Message) -> bool:
     return discord.utils.utcnow() - message.created_at > OLDEST
+
+
+def declined(too_old: Incoming) -> Incoming:
+    unreadable = f"what was written more than {OLDEST.days} days ago"
+    return replace(too_old, attachments=(), unreadable=unreadable, instead="Send it again if you still want it.")
 
 
 async def _persistently(ask: Callable[[], Awaitable[T]], what: str) -> T | None:

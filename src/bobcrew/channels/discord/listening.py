@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import discord
 
@@ -23,8 +23,10 @@ log = logging.getLogger(__name__)
 class Lane:
     chat: int
     direct: bool
-    first_live: int | None = None
-    """The gateway brings everything from this id on."""
+    read: int = 0
+    """The bookmark."""
+    passed: int = 0
+    """How many messages since then were not for Bob."""
     waiting: asyncio.Queue[Event] = field(default_factory=asyncio.Queue)
     caught_up: asyncio.Event = field(default_factory=asyncio.Event)
 
@@ -70,9 +72,7 @@ class Listener:
             chat, direct = event.channel_id, event.guild_id is None
         else:
             return
-        lane = self._lane(chat, direct=direct)
-        lane.first_live = lane.first_live or event.id
-        lane.waiting.put_nowait(event)
+        self._lane(chat, direct=direct).waiting.put_nowait(event)
 
     def _lane(self, chat: int, *, direct: bool) -> Lane:
         if chat not in self._lanes:
@@ -81,46 +81,45 @@ class Listener:
         return self._lanes[chat]
 
     async def _follow(self, lane: Lane) -> None:
-        read, passed = await self._catch_up(lane), 0
+        await self._catch_up(lane)
         lane.caught_up.set()
         while True:
-            event = await lane.waiting.get()
-            if not isinstance(event, discord.Message):
-                await self._desk.receive(self._reader.press(event))
-                self._tasks.create_task(_acknowledge(event))
-                continue
-            if self._reader.is_for_bob(event, direct=lane.direct):
-                await self._desk.receive(self._reader.message(event, direct=lane.direct))
-            elif (passed := passed + 1) < PASSED_PER_BOOKMARK:
-                continue
-            read, passed = await self._mark(lane, max(read, event.id)), 0
+            await self._take(lane, await lane.waiting.get())
 
-    async def _catch_up(self, lane: Lane) -> int:
-        """Returns how far the chat has been read."""
-        read = await self._read_to(lane.chat)
-        missed = await history.missed(self._gateway, lane.chat, read)
-        missed = [message for message in missed if lane.first_live is None or message.id < lane.first_live]
-        for_bob = [message for message in missed if self._reader.is_for_bob(message, direct=lane.direct)]
-        too_old = [message for message in for_bob if history.is_too_old(message)]
-        last_of_each = {message.author.id: message for message in too_old}.values()
-        for message in for_bob:
-            incoming = self._reader.message(message, direct=lane.direct)
-            if message in last_of_each:
-                unreadable = f"what was written more than {history.OLDEST.days} days ago"
-                instead = "Send it again if you still want it."
-                incoming = replace(incoming, attachments=(), unreadable=unreadable, instead=instead)
-            elif message in too_old:
-                continue
-            await self._desk.receive(incoming)
-            await self._mark(lane, message.id)
-        return await self._mark(lane, missed[-1].id) if missed else read
+    async def _catch_up(self, lane: Lane) -> None:
+        lane.read = await self._read_to(lane.chat)
+        missed = await history.missed(self._gateway, lane.chat, lane.read)
+        for_bob = (message for message in missed if self._reader.is_for_bob(message, direct=lane.direct))
+        too_old = list(filter(history.is_too_old, for_bob))
+        for message in {one.author.id: one for one in too_old}.values():
+            await self._desk.receive(history.declined(self._reader.message(message, direct=lane.direct)))
+        # History holds no presses, and may hold messages that came after one.
+        live = [lane.waiting.get_nowait() for _ in range(lane.waiting.qsize())]
+        events: dict[int, Event] = {event.id: event for event in [*missed, *live] if event not in too_old}
+        for number in sorted(events):
+            await self._take(lane, events[number])
+        if missed:
+            await self._mark(lane, missed[-1].id)
+
+    async def _take(self, lane: Lane, event: Event) -> None:
+        if not isinstance(event, discord.Message):
+            await self._desk.receive(self._reader.press(event))
+            self._tasks.create_task(_acknowledge(event))
+        elif self._reader.is_for_bob(event, direct=lane.direct):
+            await self._desk.receive(self._reader.message(event, direct=lane.direct))
+            await self._mark(lane, event.id)
+        else:
+            lane.passed += 1
+            if lane.passed >= PASSED_PER_BOOKMARK:
+                await self._mark(lane, event.id)
 
     async def _read_to(self, chat: int) -> int:
         return int(await self._desk.bookmark(str(chat)) or self._beginning)
 
-    async def _mark(self, lane: Lane, read: int) -> int:
-        await self._desk.set_bookmark(str(lane.chat), str(read))
-        return read
+    async def _mark(self, lane: Lane, read: int) -> None:
+        if read > lane.read:
+            await self._desk.set_bookmark(str(lane.chat), str(read))
+            lane.read, lane.passed = read, 0
 
 
 async def _acknowledge(press: discord.Interaction[discord.Client]) -> None:

@@ -1,6 +1,7 @@
 """Discord's own Markdown."""
 
 import re
+from functools import partial
 from urllib.parse import quote
 
 from bobcrew.channels.messaging.formatting import Style
@@ -36,25 +37,30 @@ def _link(label: str, address: str) -> str:
     return shown if label in ("", shown, _text(address)) else f"{label} ({shown})"
 
 
+def _between(sign: str, marked: str) -> str:
+    """Discord looks for the closing sign inside code too, so such words go unmarked."""
+    spans = re.findall(r"\\.|(``.*?``|`.*?`)", marked)
+    return marked if any(sign[0] in span for span in spans) else f"{sign}{marked}{sign}"
+
+
 def _code(code: str) -> str:
     if "`" not in code:
-        return f"`{code or _BREAK}`"
+        return f"`{code}`"
     return f"`` {re.sub('`(?=`)', f'`{_BREAK}', code)} ``"
 
 
 def _block(code: str, language: str) -> str:
-    """Any three backticks end a block, whatever opened it, and an empty block runs on into the next."""
-    code = re.sub("`(?=``)", f"`{_BREAK}", code.removesuffix("\n"))
-    language = language if re.fullmatch(r"[A-Za-z0-9_+.#-]{1,20}", language) else ""
-    return f"```{language}\n{code if code.strip() else _BREAK}\n```"
+    """Any three backticks end a block, whatever opened it."""
+    code = re.sub("`(?=``)", f"`{_BREAK}", code)
+    return f"```{language}\n{code}\n```"
 
 
 STYLE = Style(
     limit=MESSAGE_CHARACTERS,
     text=_text,
-    bold=lambda marked: f"**{marked}**",
-    italic=lambda marked: f"*{marked}*",
-    struck=lambda marked: f"~~{marked}~~",
+    bold=partial(_between, "**"),
+    italic=partial(_between, "*"),
+    struck=partial(_between, "~~"),
     code=_code,
     block=_block,
     link=_link,

@@ -5,7 +5,6 @@ import time
 from collections import defaultdict
 
 from bobcrew.channels.discord.guide import INVITE
-from support.bob import eventually
 from support.services.discord import markup, payloads
 from support.services.discord.payloads import BOB
 from support.services.discord.wire import Refusal, Wire
@@ -56,10 +55,9 @@ class StrictDiscord(Wire):
         self.within(lambda: self.write(sender, "", flags=VOICE, attachments=[self.attached("voice.ogg", b"OggS")]))
 
     def press(self, sender, button):
-        eventually(lambda: self.identified)
-        number, direct = self._snowflake(), _is_direct(button[0])
-        self.presses[number] = False
-        self.within(lambda: self.emit("INTERACTION_CREATE", payloads.press(number, sender, *button, direct=direct)))
+        self.presses[number := self._snowflake()] = False
+        pressed = payloads.press(number, sender, *button, direct=_is_direct(button[0]))
+        self.within(lambda: self.emit("INTERACTION_CREATE", pressed))
 
     def redeliver(self, message):
         self.within(lambda: self._announce(message))
