@@ -190,7 +190,8 @@ def test_nothing_is_lost_to_a_broken_connection_or_a_lost_session_and_buttons_ou
         peer.awaits(peer.guest, "nothing to cancel", 2)
         peer.press(peer.owner, approve)
         eventually(lambda: rows(home, Job) and all(peer.presses.values()))
-        assert (peer.identified, [row.text for row in rows(home, Message)][1:]) == (2, ["cancel", "cancel", "Approve"])
+        since = [row.text for row in rows(home, Message) if "well" not in row.text]
+        assert (peer.identified, since) == (2, ["cancel", "cancel", "Approve"])
 
 
 def test_what_was_written_as_a_stranger_is_not_read_after_being_let_in(peer, monkeypatch):
