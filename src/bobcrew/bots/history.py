@@ -155,15 +155,21 @@ def _lead_up(session: Session, scene: Scene, own: Sequence[Line]) -> list[Line]:
 
 
 def _last(session: Session, scene: Scene, span: _Span) -> list[Line]:
-    said = select(Message.id, Message.received, Message.sender, Message.role, _start(Message.text)).where(span.said)
+    said = select(Message.id, Message.received, Message.sender, Message.role, Message.files, _start(Message.text))
     told = select(OutboxRow.id, OutboxRow.created, OutboxRow.bot, OutboxRow.files, _start(OutboxRow.text))
-    told = told.where(span.told)
+    said, told = said.where(span.said), told.where(span.told)
     if scene.message is not None:
         said = said.where(Message.id < scene.message)
         told = told.where(OutboxRow.answers.is_distinct_from(scene.message))
     lines = [
-        Line(at=at, id=row, bot=None, label="Person" if role == OWNER else f"Person: {_plain(sender)}", text=text)
-        for row, at, sender, role, text in session.execute(said.order_by(Message.id.desc()).limit(MAX_LINES))
+        Line(
+            at=at,
+            id=row,
+            bot=None,
+            label="Person" if role == OWNER else f"Person: {_plain(sender)}",
+            text=_with_files(text, files),
+        )
+        for row, at, sender, role, files, text in session.execute(said.order_by(Message.id.desc()).limit(MAX_LINES))
     ]
     lines += [
         Line(at=at, id=row, bot=bot, label=label(scene.roster, bot), text=_with_files(text, files))
@@ -198,4 +204,4 @@ def _start(text: Mapped[str]) -> ColumnElement[str]:
 
 
 def _with_files(text: str, files: list[dict[str, str]]) -> str:
-    return f"{text}\n(Attached: {', '.join(file['name'] for file in files)})" if files else text
+    return f"{text}\n(Attached: {', '.join(file['name'] for file in files)})".lstrip() if files else text

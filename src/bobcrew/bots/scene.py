@@ -7,6 +7,7 @@ from bobcrew.bots.roster import Roster
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs.context import Context
 from bobcrew.runtime.outbox import LEADER
+from bobcrew.runtime.received.kinds import Received
 
 
 class Stopped(Exception):
@@ -24,6 +25,8 @@ class Scene:
     """The bots that are in the room."""
     message: int | None = None
     """The inbox row that is being answered. The history that bots are shown ends before it."""
+    files: tuple[Received, ...] = ()
+    """What the person sent for the matter in hand. Every bot is shown them, as text from outside."""
     job: Context | None = None
     askers: tuple[str, ...] = ()
     """The bots that wait for this answer, the first of them the one that the person spoke to."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Generic, TypeVar, cast
 
-from bobcrew.bots import briefing, standing_in
+from bobcrew.bots import briefing, enclosures, standing_in
 from bobcrew.bots.briefing import Background
 from bobcrew.bots.identity import TOOLS
 from bobcrew.bots.scene import Scene, Stopped
@@ -92,6 +92,8 @@ def speak(
     bot, settings, over = kit.bot, kit.scene.home.settings, threading.Event()
     # A tool that was given up on may still be running. With this it learns that the turn is over.
     scene = kit.scene = replace(kit.scene, stops=(*kit.scene.stops, over))
+    prompt = enclosures.after(scene.home.store, scene.files, prompt)
+    kit.tainted = kit.tainted or any(file.text for file in scene.files)
     try:
         with spend.charged_to(scene.room, bot.id):
             offered = _tools(kit, tools) if settings.has_model else []

@@ -1,6 +1,6 @@
 """The terminal: a message in, replies out. It carries the jobs that its messages start."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from bobcrew.bots import reminders
@@ -9,6 +9,7 @@ from bobcrew.channels.exchanges import Exchange, Line
 from bobcrew.crew import rooms, turns
 from bobcrew.crew.sitting import Listener
 from bobcrew.runtime import outbox
+from bobcrew.runtime.artifacts import Artifact
 from bobcrew.runtime.errors import Busy
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.inbox import OWNER, Message
@@ -37,6 +38,7 @@ class Terminal:
         text: str,
         *,
         yes: bool = False,
+        files: Sequence[Artifact] = (),
         pause: Callable[[], None] = lambda: None,
         watch: Callable[[str, str], None] | None = None,
     ) -> Exchange:
@@ -48,7 +50,15 @@ class Terminal:
         home, room, status = self._home, self._start, None
         reminders.fire_due(home)
         sent = rooms.receive(
-            home.store, room, text, sender="terminal", role=OWNER, folder=Path.cwd(), yes=yes, follows=self._follows
+            home.store,
+            room,
+            text,
+            sender="terminal",
+            role=OWNER,
+            folder=Path.cwd(),
+            yes=yes,
+            follows=self._follows,
+            files=files,
         )
         try:
             with turns.turn(home, room) as turn:

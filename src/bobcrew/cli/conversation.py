@@ -1,7 +1,8 @@
 """`bob` and `bob say`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -13,6 +14,7 @@ from bobcrew.cli.chat import piped, slash
 from bobcrew.cli.chat.commands import QUIT
 from bobcrew.cli.chat.seat import Seat
 from bobcrew.crew.flow import Flow
+from bobcrew.runtime.artifacts import Artifact
 from bobcrew.runtime.errors import BadInput, Refused
 from bobcrew.runtime.home import Home, open_home
 from bobcrew.runtime.models import choice
@@ -20,7 +22,14 @@ from bobcrew.runtime.outbox import SYSTEM
 from bobcrew.runtime.settings import NO_MODEL
 
 
-def say(message: str, /, *, room: str | None = None, yes: Annotated[bool, Parameter(alias="-y")] = False) -> int:
+def say(
+    message: str = "",
+    /,
+    *,
+    room: str | None = None,
+    yes: Annotated[bool, Parameter(alias="-y")] = False,
+    file: Annotated[tuple[Path, ...], Parameter(negative=())] = (),
+) -> int:
     """Take one turn of the conversation, waiting for any work that it starts.
 
     Parameters
@@ -31,8 +40,17 @@ def say(message: str, /, *, room: str | None = None, yes: Annotated[bool, Parame
         The conversation to say it in. Each room has its own request. Default: where you last were.
     yes
         Take the defaults for Bob's questions, and approve the brief.
+    file
+        A file to send with it, such as a schematic, a logo or a price list. Repeat it for more.
     """
-    return _exit_code(take_turn(open_home(), room, message, yes=yes), must_finish=yes)
+    home, files = open_home(), list[Artifact]()
+    if file:
+        from bobcrew.cli import sending
+
+        if not isinstance(slash.read(message), str):
+            raise BadInput("A slash command takes no file. Send the file with a message, or alone.")
+        files = sending.kept(home.store, file)
+    return _exit_code(take_turn(home, room, message, yes=yes, files=files), must_finish=yes)
 
 
 def converse(message: str | None, *, room: str | None, yes: bool) -> int:
@@ -48,21 +66,25 @@ def converse(message: str | None, *, room: str | None, yes: bool) -> int:
     return code
 
 
-def take_turn(home: Home, room: str | None, message: str, *, yes: bool = False) -> Exchange | None:
+def take_turn(
+    home: Home, room: str | None, message: str, *, yes: bool = False, files: Sequence[Artifact] = ()
+) -> Exchange | None:
     """None for a slash command."""
-    return _take_turns(home, room, [message], yes=yes)
+    return _take_turns(home, room, [message], yes=yes, files=files)
 
 
-def _take_turns(home: Home, room: str | None, messages: Iterable[str], *, yes: bool) -> Exchange | None:
+def _take_turns(
+    home: Home, room: str | None, messages: Iterable[str], *, yes: bool, files: Sequence[Artifact] = ()
+) -> Exchange | None:
     seat = Seat(home, room, output.note)
     with seat.expecting():
-        exchange = _in_turn(seat, messages, yes=yes)
+        exchange = _in_turn(seat, messages, yes=yes, files=files)
     if room is None and not seat.follows:
         output.note("To go on in this room with another command, name it with --room.")
     return exchange
 
 
-def _in_turn(seat: Seat, messages: Iterable[str], *, yes: bool) -> Exchange | None:
+def _in_turn(seat: Seat, messages: Iterable[str], *, yes: bool, files: Sequence[Artifact] = ()) -> Exchange | None:
     """An error ends them, as the next message may rest on the one that failed. Returns the last exchange."""
     exchange, intent = None, None
     held: list[Line] = []
@@ -71,7 +93,7 @@ def _in_turn(seat: Seat, messages: Iterable[str], *, yes: bool) -> Exchange | No
         if isinstance(order, str):
             if intent:
                 seat.reread_settings()
-            exchange = _send(seat, order, yes=yes)
+            exchange = _send(seat, order, yes=yes, files=files)
             intent = exchange.intent
             continue
         intent = COMMAND
@@ -90,15 +112,15 @@ def _in_turn(seat: Seat, messages: Iterable[str], *, yes: bool) -> Exchange | No
     return exchange
 
 
-def _send(seat: Seat, message: str, *, yes: bool) -> Exchange:
+def _send(seat: Seat, message: str, *, yes: bool, files: Sequence[Artifact]) -> Exchange:
     if output.as_json.get():
-        return seat.terminal.send(message, yes=yes)
+        return seat.terminal.send(message, yes=yes, files=files)
 
     def deliver() -> None:
         seat.terminal.deliver(lambda lines: _print(seat, lines))
 
     try:
-        return seat.terminal.send(message, yes=yes, pause=deliver)
+        return seat.terminal.send(message, yes=yes, files=files, pause=deliver)
     finally:
         deliver()
 

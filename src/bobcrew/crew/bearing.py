@@ -53,6 +53,8 @@ def _opens_a_topic(sitting: Sitting, text: str) -> bool:
 
 def is_beside(sitting: Sitting, flow: Flow, text: str, whom: Mentions) -> bool:
     """Whether the message is for the bots to answer, while the flow waits as it is."""
+    if sitting.message.files and flow.phase is Phase.APPROVAL:
+        return False
     if whom and not text:
         return True
     talks = intent.inquires(text) or (needs.is_greeting(text) and not _is_a_verdict(text))

@@ -1,6 +1,6 @@
 """A message that may belong to a flow: one that is open, one that rests, or a project delivered earlier."""
 
-from bobcrew.crew import execution, exploring, finding, hearing, intent, moving, projects, replies, rooms
+from bobcrew.crew import attaching, execution, exploring, finding, hearing, intent, moving, projects, replies, rooms
 from bobcrew.crew import flow as flows
 from bobcrew.crew.classifying import verdicts
 from bobcrew.crew.flow import Flow, Kind, Move, Phase
@@ -14,7 +14,8 @@ def answer(sitting: Sitting, flow: Flow, text: str) -> None:
     """Take the message as the answer that the flow waits for."""
     sitting.routed(f"a reply to the {flow.phase} of: {flow.name}")
     if flow.phase is Phase.EXECUTION:
-        execution.take(sitting, flow, text)
+        if not attaching.is_too_late(sitting, flow, text):
+            execution.take(sitting, flow, text)
         return
     message = sitting.message
     if flow.plan:
@@ -26,6 +27,8 @@ def answer(sitting: Sitting, flow: Flow, text: str) -> None:
         moving.press_on(sitting, projects.begin(sitting, Move(build), ending=flow))
         return
     message.yes = message.yes and not joins
+    if attaching.answer(sitting, flow, text):
+        return
     flow, meaning = flow.but(hurried=flow.hurried or message.yes), _meaning(sitting, flow, text)
     if compared:
         move = exploring.hear(flow, text, meaning)

@@ -22,7 +22,7 @@ from bobcrew.crew.replies import Meaning
 from bobcrew.runtime.outbox import Reply
 from bobcrew.workshops.protocol import Plan, Question
 
-_ADDED = Question(key="crew.added", text="Is there anything to add?")
+ADDED = Question(key="crew.added", text="Is there anything to add?")
 _NO_ANSWERS = "Answering that needs a model. `bob project brief` and `bob jobs show ID` have all that I know."
 _ORDINALS = ("first", "second", "third", "fourth")
 
@@ -62,7 +62,7 @@ def _after_a_failure(flow: Flow, text: str, meaning: Meaning) -> Move:
         return Move(flow)
     if flow.changes:
         return Move(flow.but(changes=(*flow.changes[:-1], f"{flow.changes[-1]}\n{text}")))
-    return Move(flow.answered(_ADDED, text))
+    return Move(flow.answered(ADDED, text))
 
 
 def _answer(flow: Flow, text: str, meaning: Meaning) -> Move:

@@ -1,6 +1,6 @@
 """Bob's moves in a flow. Each is stored with its replies before the next, so any of them can be a new process's."""
 
-from bobcrew.crew import exploring, leading, quick, rooms
+from bobcrew.crew import enclosing, exploring, leading, quick, rooms
 from bobcrew.crew import flow as flows
 from bobcrew.crew.flow import Flow, Kind, Move, Phase
 from bobcrew.crew.sitting import Sitting
@@ -42,10 +42,11 @@ def _move(sitting: Sitting, flow: Flow) -> tuple[Flow, bool]:
             move = flows.questioned(flow, workshop.questions(request))
         else:
             plan = workshop.propose(request, flow.plan, flow.changes[-1] if flow.plan else None)
+            plan = enclosing.bound(plan, flow, getattr(workshop, "use_of", None))
             move = flows.briefed(flow, plan, approved=sitting.message.yes)
     except Declined as refusal:
         sitting.decided(reasons.Kind.VETOED, f"Declined: {flow.name}", str(refusal))
-        move, sitting.declined = flows.declined(flow, str(refusal)), True
+        move, sitting.declined = enclosing.declined(flow, str(refusal)), True
     return sitting.store(Move(move.flow, move.replies)), move.approved
 
 

@@ -10,7 +10,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bobcrew.crew import flow as flows
-from bobcrew.crew import rooms
+from bobcrew.crew import keeping, rooms
 from bobcrew.crew.flow import Flow, Move, Phase
 from bobcrew.crew.rooms import Room, Shelved
 from bobcrew.crew.sitting import Sitting
@@ -65,6 +65,7 @@ def begin(sitting: Sitting, move: Move, *, ending: Flow | None = None) -> Flow:
         if ending:
             rooms.opened(session, sitting.room).flow = ending.but(phase=Phase.IDLE).model_dump(mode="json")
         _shelve(session, sitting.room)
+        move = keeping.opened_with(sitting, session, move)
         sitting.account(session, Flow(), move)
         rooms.save(session, sitting.room, move)
     return move.flow
@@ -83,7 +84,9 @@ def open_room(sitting: Sitting, flow: Flow) -> Flow:
     with sitting.writing(settles=True) as session:
         if moves:
             # The first room's transcript keeps the request, and says where it went.
-            said = {name: getattr(sitting.message, name) for name in ("sender", "role", "text", "yes", "received")}
+            said = {
+                name: getattr(sitting.message, name) for name in ("sender", "role", "text", "files", "yes", "received")
+            }
             session.add(Message(room=sitting.origin, handled=time.time(), **said))
             rooms.save(session, sitting.origin, flows.notice(Flow(), told))
             row = rooms.opened(session, room)

@@ -79,7 +79,8 @@ def names(bots: Sequence[str], roster: Roster) -> str:
 
 def _line(line: Line, roster: Roster) -> str:
     speaker = escaped(line.speaker) if line.role == "user" else _name(line.speaker, roster)
-    return f"{_when(line.at)}  {speaker}: " + _indented("\n".join([line.text, *line.files]))
+    attached = [f"(Attached: {', '.join(line.attached)})"] * bool(line.attached)
+    return f"{_when(line.at)}  {speaker}: " + _indented("\n".join(filter(None, [line.text, *attached, *line.files])))
 
 
 def _event(event: Event, roster: Roster) -> str:

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Mapped, Session, mapped_column
 from bobcrew.crew import offers
 from bobcrew.crew.flow import Flow, Move, Phase, finished
 from bobcrew.runtime import inbox, outbox, secrets
+from bobcrew.runtime.artifacts import Artifact
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.inbox import Message
 from bobcrew.runtime.jobs import records
@@ -123,7 +124,16 @@ def check_name(room: str) -> None:
 
 
 def receive(
-    store: Store, room: str, text: str, *, sender: str, role: str, folder: Path | None, yes: bool, follows: bool = False
+    store: Store,
+    room: str,
+    text: str,
+    *,
+    sender: str,
+    role: str,
+    folder: Path | None,
+    yes: bool,
+    follows: bool = False,
+    files: Sequence[Artifact] = (),
 ) -> int:
     """Store a message, before anything is done about it. Returns its id.
 
@@ -131,6 +141,7 @@ def receive(
     """
     place = str(folder).encode(errors="replace").decode() if folder else None
     message = Message(room=room, text=text, sender=sender, role=role, folder=place, yes=yes, follows=follows)
+    message.files = [file.model_dump() for file in files]
     with store.write() as session:
         admit(session, message)
     return message.id

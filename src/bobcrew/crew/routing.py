@@ -5,12 +5,14 @@ import re
 from bobcrew.bots import actions, memory, needs, reminders
 from bobcrew.crew import (
     answers,
+    attaching,
     bearing,
     cancelling,
     continuing,
     educating,
     execution,
     intent,
+    keeping,
     mentions,
     opening,
     pressing,
@@ -34,6 +36,11 @@ _OF_MEMORY = re.compile(r"remind|schedul|memor|remember|forget", re.IGNORECASE)
 
 
 def route(sitting: Sitting) -> None:
+    with keeping.taken_in(sitting):
+        _route(sitting)
+
+
+def _route(sitting: Sitting) -> None:
     if sitting.message.role == reminders.SCHEDULE:
         _scheduled(sitting)
         return
@@ -45,6 +52,8 @@ def route(sitting: Sitting) -> None:
     if _settles_an_action(sitting, text):
         return
     flow = _flow_in_hand(sitting, text, whom)
+    if _is_for_bob(whom) and attaching.take(sitting, flow, text):
+        return
     if (
         (_is_for_bob(whom) and (educating.switch(sitting, flow, text) or answers.take(sitting, flow, text)))
         or cancelling.cancel(sitting, flow, text)
@@ -62,7 +71,7 @@ def route(sitting: Sitting) -> None:
         crew = ", ".join(f"@{bot}" for bot in sitting.roster.bots)
         sitting.tell(f"There is no bot @{whom.unknown[0]}. Mention one of {crew}, or @all or @crew.")
         return
-    if not continuing.reopen(sitting, text):
+    if not (continuing.reopen(sitting, text) or attaching.discuss(sitting, text)):
         opening.route(sitting, text)
 
 

@@ -13,6 +13,7 @@ from bobcrew.bots import roster
 from bobcrew.bots.scene import Scene
 from bobcrew.crew import accounting, offers, rooms
 from bobcrew.crew.flow import Flow, Move, Phase
+from bobcrew.crew.tray import Tray
 from bobcrew.runtime import leases, outbox, reasons, teaching, worklog
 from bobcrew.runtime.errors import Busy
 from bobcrew.runtime.home import Home
@@ -45,6 +46,8 @@ class Sitting:
     """Whether a workshop said that it cannot do what was asked."""
     jobs: list[str] = field(default_factory=list)
     """The jobs that the caller is to carry, once it has let the room go."""
+    files_told: bool = False
+    """Whether the sender has been told what becomes of the files that no flow has taken."""
     is_confined: bool = field(init=False)
     """Whether it was said in a project room by name. Its sender would hear nothing from any other room."""
 
@@ -65,6 +68,10 @@ class Sitting:
         """The repository that the sender is in."""
         return reasons.place_of(self.message.folder)
 
+    @property
+    def tray(self) -> Tray:
+        return Tray(self.room if self.is_confined else self.origin, self.message)
+
     @cached_property
     def roster(self) -> roster.Roster:
         return roster.load(self.home)
@@ -83,6 +90,7 @@ class Sitting:
     def scene(self) -> Scene:
         with self.home.store.read() as session:
             present = tuple(bot for bot in rooms.members(session, self.room) if bot in self.roster.bots)
+            files = self.tray.in_view(session, rooms.current(session, self.room).flow)
         return Scene(
             home=self.home,
             roster=self.roster,
@@ -90,6 +98,7 @@ class Sitting:
             origin=self.origin,
             present=present,
             message=self.message.id,
+            files=files,
         )
 
     def flow(self, room: str | None = None) -> Flow:
@@ -124,6 +133,7 @@ class Sitting:
                 move = Move(move.flow.but(phase=Phase.EXECUTION, job=job), move.replies, approved=True)
                 self.carry(session, job)
             self.account(session, rooms.current(session, self.room).flow, move)
+            self.tray.release(session, move.flow)
             rooms.save(session, self.room, move)
         return move.flow
 

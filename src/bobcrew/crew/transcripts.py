@@ -29,6 +29,8 @@ class Line(NamedTuple):
     """A person's name in their channel, or a bot's id."""
     text: str
     files: tuple[str, ...] = ()
+    attached: tuple[str, ...] = ()
+    """The names of the files that a person sent."""
 
 
 def latest(home: Home, room: Summary, count: int = SHOWN_LINES, *, origin: str | None = None) -> list[Line]:
@@ -61,7 +63,7 @@ def _lines(home: Home, session: Session, room: Summary, last: int | None, origin
     if room.between_bots:
         talk = exchanges.lines(session, room.id, origin, last=last)
         return (Line(line.at, "bot", line.speaker, line.text) for line in talk)
-    said = select(Message.received, Message.sender, Message.text).where(Message.room == room.id)
+    said = select(Message.received, Message.sender, Message.text, Message.files).where(Message.room == room.id)
     told = select(OutboxRow.created, OutboxRow.bot, OutboxRow.text, OutboxRow.files).where(OutboxRow.room == room.id)
     if last is not None:
         newest_said = said.with_only_columns(Message.id).order_by(Message.id.desc()).limit(last)
@@ -70,7 +72,7 @@ def _lines(home: Home, session: Session, room: Summary, last: int | None, origin
     messages = session.execute(said.order_by(Message.id).execution_options(yield_per=_BATCH))
     replies = session.execute(told.order_by(OutboxRow.id).execution_options(yield_per=_BATCH))
     return heapq.merge(
-        (Line(at, "user", sender, text) for at, sender, text in messages),
+        (Line(at, "user", sender, text, (), tuple(one["name"] for one in sent)) for at, sender, text, sent in messages),
         (_reply(home, *reply) for reply in replies),
         key=attrgetter("at"),
     )

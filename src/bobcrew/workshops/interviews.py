@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel, Field
 
-from bobcrew.bots import memory, roster
+from bobcrew.bots import enclosures, memory, roster
 from bobcrew.runtime import prompts
 from bobcrew.runtime.ask import ask
 from bobcrew.runtime.errors import UnusableAnswer
@@ -70,10 +70,13 @@ def questions(home: Home, request: Request, *, making: str, standard: Sequence[Q
             notes=notes or "None.",
         )
         try:
-            topics = ask(home, prompt, Topics, purpose="questions").questions
+            topics = ask(
+                home, enclosures.after(home.store, request.files, prompt), Topics, purpose="questions"
+            ).questions
         except UnusableAnswer:
             log.info("The model proposed no usable questions, so these are the standard ones.")
-    return chosen(topics, request, team=team, standard=standard, notes=notes)
+    known = f"{notes}\n{enclosures.evidence(home.store, request.files)}".strip()
+    return chosen(topics, request, team=team, standard=standard, notes=known)
 
 
 def chosen(

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from enum import IntEnum
 from pathlib import Path
 from typing import Any, Protocol
@@ -13,6 +14,7 @@ from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.jobs.context import Context
 from bobcrew.runtime.jobs.records import Result
 from bobcrew.runtime.outbox import LEADER
+from bobcrew.runtime.received.kinds import Received, listed
 
 
 class Fit(IntEnum):
@@ -56,6 +58,11 @@ class Request(BaseModel, frozen=True):
     """The specialists whom the leader has invited."""
     hurried: bool = False
     """Whether the user has left the remaining questions to Bob."""
+    files: tuple[Received, ...] = ()
+    """What the user has sent for it, oldest first. No two have one name."""
+
+    def new_files(self, previous: "Plan | None") -> tuple[Received, ...]:
+        return tuple(file for file in self.files if not previous or file not in previous.files)
 
     def answers_to(self, key: str) -> list[str]:
         return [answer.text for answer in self.answers if answer.question.key == key]
@@ -86,12 +93,27 @@ class Plan(BaseModel, frozen=True):
     """What the work needs to itself, such as a repository."""
     queues: bool = False
     """Whether it waits its turn for a busy resource, instead of being refused."""
+    files: tuple[Received, ...] = ()
+    """Those of its request, used or not. The crew sets them, and names each in the brief."""
 
     @property
     def hash(self) -> str:
-        """What an approval is bound to. Plans that were stored before there was `queues` keep theirs."""
-        fields = self.model_dump(mode="json", exclude={"queues"})
+        """What an approval is bound to. Plans that were stored before there was `queues` or `files` keep theirs."""
+        fields = self.model_dump(mode="json", exclude={"queues"} if self.files else {"queues", "files"})
         return hashlib.sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()
+
+
+class Use(BaseModel, frozen=True):
+    """What a plan does with a received file, as a workshop's optional `use_of(plan, file)` says."""
+
+    text: str
+    """It follows the file's name: what it is for, or why it is not used."""
+    used: bool = True
+
+
+def to_use(files: Sequence[Received]) -> str:
+    """The change or the answer that files stand for when they come with no words."""
+    return f"Use the attached {listed(files)}."
 
 
 class Declined(BadInput):

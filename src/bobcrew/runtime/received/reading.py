@@ -63,7 +63,9 @@ def opened(store: Store, file: Artifact, message: int) -> Received:
     reading = read(file.name, artifacts.read(store, file))
     text = secrets.redact(reading.text).replace("\0", "").encode(errors="replace")
     kept = artifacts.keep(store, f"{reading.name}.txt", text) if text else None
-    return Received(hash=file.hash, name=reading.name, kind=reading.kind, text=kept, message=message)
+    return Received(
+        hash=file.hash, name=reading.name, kind=reading.kind, text=kept, characters=len(text.decode()), message=message
+    )
 
 
 def _read(name: str, data: bytes) -> Reading:

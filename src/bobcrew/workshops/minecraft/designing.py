@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from bobcrew.runtime import artifacts
 from bobcrew.runtime.errors import BobError
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.minecraft_settings import Designer
@@ -72,7 +73,11 @@ def design(prompt: str, terms: Terms) -> Build:
 
 
 def from_file(found: routing.Found, terms: Terms) -> Build:
-    opened = loading.open_file(found.path, terms.version, terms.max_blocks)
+    if found.sent:
+        data = artifacts.read(terms.home.store, found.sent)
+        opened = loading.open_sent(found.sent.name, data, terms.version, terms.max_blocks)
+    else:
+        opened = loading.open_file(found.path, terms.version, terms.max_blocks)
     asked, ignored = swaps_in(found.rest)
     version = terms.version if opened.blueprint else terms.chosen_version
     match = f"From the gallery: {found.path}, which matches {found.score or 0:.0%}"

@@ -31,10 +31,22 @@ def open_file(path: Path, version: Version, max_blocks: int) -> Opened:
     if (text := _blueprint_text(path)) is None:
         loaded = formats.read(path)
         return Opened(format=loaded.format, grid=loaded.grid, dropped=loaded.dropped)
+    return _compiled(text, str(path), version, max_blocks)
+
+
+def open_sent(name: str, data: bytes, version: Version, max_blocks: int) -> Opened:
+    """As `open_file`, for a file that is on no disk."""
+    if not _starts_as_a_blueprint(data[:_GLANCE]):
+        loaded = formats.parse(data, name)
+        return Opened(format=loaded.format, grid=loaded.grid, dropped=loaded.dropped)
+    return _compiled(_tidied(data, name), name, version, max_blocks)
+
+
+def _compiled(text: str, name: str, version: Version, max_blocks: int) -> Opened:
     verdict = validate(text, version=version, max_blocks=max_blocks)
     if not (verdict.blueprint and verdict.grid):
         faults = [fault.message for fault in verdict.faults]
-        raise BadInput(f"{path} cannot be built:" + "".join(f"\n- {fault}" for fault in faults), faults=faults)
+        raise BadInput(f"{name} cannot be built:" + "".join(f"\n- {fault}" for fault in faults), faults=faults)
     notes = (*verdict.notes, *(fault.message for fault in verdict.flaws))
     named = f"blueprint v{verdict.blueprint.version}"
     return Opened(format=named, grid=verdict.grid, blueprint=verdict.blueprint, notes=notes)
@@ -46,13 +58,20 @@ def _blueprint_text(path: Path) -> str | None:
             return None
         with path.open("rb") as file:
             head = file.read(_GLANCE)
-            is_text = b"\0" not in head or head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-            start = files.decode(head.removeprefix(codecs.BOM_UTF8)).lstrip()
-            if not (is_text and start.startswith(("{", "[", "//", "```"))):
+            if not _starts_as_a_blueprint(head):
                 return None
             data = head + file.read(MAX_BLUEPRINT_BYTES + 1 - len(head))
     except OSError as error:
         raise BadInput(f"Cannot read {path}: {error.strerror}. Check the path and its permissions.") from None
+    return _tidied(data, str(path))
+
+
+def _starts_as_a_blueprint(head: bytes) -> bool:
+    is_text = b"\0" not in head or head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return is_text and files.decode(head.removeprefix(codecs.BOM_UTF8)).lstrip().startswith(("{", "[", "//", "```"))
+
+
+def _tidied(data: bytes, name: str) -> str:
     if len(data) > MAX_BLUEPRINT_BYTES:
-        raise BadInput(f"{path} is over {MAX_BLUEPRINT_BYTES:,} bytes, too large for a blueprint. Use fewer steps.")
+        raise BadInput(f"{name} is over {MAX_BLUEPRINT_BYTES:,} bytes, too large for a blueprint. Use fewer steps.")
     return tidying.tidied(files.decode(data))

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from bobcrew.runtime.artifacts import Artifact
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.minecraft_settings import Designer
 from bobcrew.workshops.minecraft import gallery
@@ -24,6 +25,8 @@ class Found:
     """How well the gallery's file matches. None if the prompt gave its path."""
     rest: str = ""
     """What else the prompt says."""
+    sent: Artifact | None = None
+    """The file, if it came with a message. `path` is then only its name."""
 
 
 def route(home: Home, prompt: str, here: Path | None, *, designer: Designer | None, browse: bool) -> Found | Designer:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bobcrew.runtime.errors import BadInput
@@ -10,10 +11,10 @@ from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs.context import Context
 from bobcrew.runtime.jobs.records import Result
 from bobcrew.runtime.minecraft_settings import Designer
-from bobcrew.workshops.minecraft import asides, directions, interview, routing
+from bobcrew.workshops.minecraft import asides, directions, interview, routing, sent
 from bobcrew.workshops.minecraft.design import reading
 from bobcrew.workshops.minecraft.design.model import interview as model_interview
-from bobcrew.workshops.protocol import Declined, Fit, Plan, Question, Request
+from bobcrew.workshops.protocol import Declined, Fit, Plan, Question, Request, to_use
 
 if TYPE_CHECKING:
     from bobcrew.workshops.minecraft.building import Build
@@ -29,12 +30,13 @@ _NAMES_THE_BUILD = ("kind", "crew.change")
 class MinecraftWorkshop:
     offers = "a Minecraft structure, such as a house, a castle, a ship or a village"
     specialists = ("creative", "coder")
+    use_of = staticmethod(sent.use_of)
 
     def __init__(self, home: Home) -> None:
         self._home = home
 
     def fit(self, request: Request) -> Fit:
-        if _NAMED.search(request.text) or routing.names_a_schematic(request.text):
+        if _NAMED.search(request.text) or routing.names_a_schematic(request.text) or sent.latest(request.files):
             return Fit.NAMED
         if reading.mentions_a_kind(_HOME_PAGE.sub("", request.text)):
             return Fit.LIKELY
@@ -54,8 +56,13 @@ class MinecraftWorkshop:
     def propose(self, request: Request, previous: Plan | None, change: str | None) -> Plan:
         from bobcrew.workshops.minecraft import destination, plan
 
+        new = request.new_files(previous)
         if previous is None or change is None:
             return self._proposed_anew(request, None, ".schem")
+        if sent.latest(new):
+            return self._replaced(request, previous, sent.without_it(change, new))
+        if new and change == to_use(new):
+            raise Declined("A Minecraft build can come only from words, a schematic or a blueprint.")
         undo = directions.asks_to_undo(change)
         standing = destination.standing(self._home, previous, request.delivered) if undo or request.delivered else None
         order, again = plan.order_of(previous), bool(_AGAIN.match(change))
@@ -86,11 +93,22 @@ class MinecraftWorkshop:
     def _proposed_anew(self, request: Request, game: str | None, suffix: str) -> Plan:
         from bobcrew.workshops.minecraft import destination
 
+        if sent.latest(request.files):
+            request = request.model_copy(update={"text": sent.without_it(request.text, request.files)})
         said = self._asides(request)
         for_a_file = bool(said.suffix or said.converts or said.bedrock)
         to = destination.first(self._home, self._directions(_all_said(request)), for_a_file=for_a_file)
         build = self._first(request, _release(said.game or to.version(self._home) or game), not said.anew)
         return to.proposed(self._home, build.heeding(said), said.suffix or suffix)
+
+    def _replaced(self, request: Request, previous: Plan, change: str) -> Plan:
+        """The build in a new file, which goes the same way as the last."""
+        from bobcrew.workshops.minecraft import destination, plan
+
+        before = destination.Destination(plan.order_of(previous))
+        onward = "" if self._directions(change).placed is not None else before.in_words
+        anew = Request(text=f"{change}. {onward}", folder=request.folder, files=request.files)
+        return self._proposed_anew(anew, None, previous.body.get("suffix", ".schem"))
 
     def _revised(self, request: Request, previous: Plan, change: str, standing: "Placement | None") -> Plan:
         from bobcrew.workshops.minecraft import designing, destination, plan, revising
@@ -136,6 +154,8 @@ class MinecraftWorkshop:
         if source == "parametric":
             return designing.by_wish(interview.wish_of(request), terms)
         added = [answer.text for answer in request.answers if answer.question.key == "crew.added"]
+        if source.sent:
+            added = [self._for_the_designer(sent.without_it(text, request.files)) for text in added]
         try:
             return designing.from_file(replace(source, rest=", ".join([source.rest, *added])), terms)
         except BadInput as refusal:
@@ -148,6 +168,8 @@ class MinecraftWorkshop:
             return routing.route(self._home, self._for_the_designer(text), request.folder, designer=None, browse=browse)
 
         text, answers = request.text, request.answers
+        if file := sent.latest(request.files):
+            return routing.Found(path=Path(file.name), rest=self._for_the_designer(text), sent=file), request
         for place, answer in reversed(list(enumerate(answers))):
             if answer.question.key in _NAMES_THE_BUILD and self._for_the_designer(answer.text):
                 chosen = answer.text != answer.question.default and isinstance(route(answer.text), routing.Found)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from bobcrew.runtime.received.kinds import Received
 from bobcrew.workshops.protocol import Brief, Plan, Step
 from bobcrew.workshops.software import projects
 from bobcrew.workshops.software.config import Config
@@ -86,6 +87,10 @@ class Sprint(BaseModel, frozen=True):
     """Each way in which hints, measures or earlier sprints bear on this one, with its reason."""
     discovery: bool = False
     """Whether its one task is to document the code, which Bob does itself."""
+    files: tuple[Received, ...] = ()
+    """What the user sent, which every agent gets."""
+    pictures: dict[str, str] = {}
+    """For a website, the names of those that this sprint adds to it, with their paths there."""
 
 
 def stored(plan: Plan) -> Sprint:

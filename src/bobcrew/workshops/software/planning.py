@@ -9,11 +9,13 @@ from typing import Annotated, Self, TypeVar
 
 from pydantic import BaseModel, Field, StringConstraints, model_validator
 
+from bobcrew.bots import enclosures
 from bobcrew.runtime import prompts
 from bobcrew.runtime.agents.lookup import agent_named
 from bobcrew.runtime.ask import StandIn, ask
 from bobcrew.runtime.errors import BadInput, UnusableAnswer
 from bobcrew.runtime.home import Home
+from bobcrew.runtime.received.kinds import Received
 from bobcrew.workshops.software import (
     assigning,
     backlog,
@@ -102,13 +104,22 @@ def project_of(home: Home, site: Site, name: str | None) -> tuple[str, str]:
         return project.name, projects.intent_text(site.root, project)
 
 
-def questions_about(home: Home, site: Site, request: str, specialists: str) -> list[ProposedQuestion]:
-    proposed = _consult(home, site, "questions", Questions, request=request, specialists=specialists)
+def questions_about(
+    home: Home, site: Site, request: str, specialists: str, files: Sequence[Received] = ()
+) -> list[ProposedQuestion]:
+    proposed = _consult(home, site, "questions", Questions, files, request=request, specialists=specialists)
     return proposed.questions if proposed else []
 
 
 def from_goal(
-    home: Home, site: Site, request: str, *, earlier: str = "", headline: str = "", project: str | None = None
+    home: Home,
+    site: Site,
+    request: str,
+    *,
+    earlier: str = "",
+    headline: str = "",
+    project: str | None = None,
+    files: tuple[Received, ...] = (),
 ) -> Sprint:
     """`earlier` tells of a plan to revise, or of finished work to build on.
 
@@ -119,8 +130,10 @@ def from_goal(
         earlier = f"The request is part of a project with this intent:\n<intent>\n{intent}\n</intent>\n\n{earlier}"
     advice = adapting.for_site(home, site, project)
     sizes = {"size": advice.milestone_size.value, "most": MAX_TASKS}
-    proposal = _consult(home, site, "plan", Proposal, request=request, earlier=earlier, **sizes)
-    sprint = _planned(site, request, headline, proposal).model_copy(update={"project": project, "intent": intent})
+    proposal = _consult(home, site, "plan", Proposal, files, request=request, earlier=earlier, **sizes)
+    sprint = _planned(site, request, headline, proposal).model_copy(
+        update={"project": project, "intent": intent, "files": files}
+    )
     return adapting.adapted(home, sprint, advice)
 
 
@@ -185,9 +198,12 @@ def of_tasks(home: Home, site: Site, number: int, tasks: Sequence[backlog.Task])
     return adapting.adapted(home, sprint)
 
 
-def _consult(home: Home, site: Site, template: str, shape: type[T], **values: object) -> T | None:
+def _consult(
+    home: Home, site: Site, template: str, shape: type[T], files: Sequence[Received], **values: object
+) -> T | None:
     """The answer, or None from a `command:` agent that can edit files but not answer in JSON."""
     prompt = prompts.render("bobcrew.workshops.software", template, repository=overview(site), **values)
+    prompt = enclosures.after(home.store, files, prompt)
     scratch = partial(checkouts.throwaway, site.root, site.base, home.path / "scratch")
     stand_in = StandIn(agent=agent_named(site.agent, home.settings), scratch=scratch)
     try:

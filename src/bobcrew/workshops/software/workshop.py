@@ -10,7 +10,8 @@ from bobcrew.runtime.jobs import records
 from bobcrew.runtime.jobs.context import Context
 from bobcrew.runtime.jobs.records import Result
 from bobcrew.runtime.questions import Question as Standing
-from bobcrew.workshops.protocol import Declined, Fit, Plan, Question, Request
+from bobcrew.runtime.received.kinds import Received
+from bobcrew.workshops.protocol import Declined, Fit, Plan, Question, Request, Use
 from bobcrew.workshops.software import repository, whereabouts
 from bobcrew.workshops.software.plan import Site, Sprint, as_plan, stored
 from bobcrew.workshops.software.website import asking
@@ -68,7 +69,9 @@ class SoftwareWorkshop:
             return []
         team = interviews.askers(request, self.specialists)
         introduced = interviews.introduced(self._home, team)
-        proposed = planning.questions_about(self._home, self._site(place), _in_words(request), introduced)
+        proposed = planning.questions_about(
+            self._home, self._site(place), _in_words(request), introduced, request.files
+        )
         asked = [Question(key=_DETAIL, text=item.question, default=item.default, bot=item.bot) for item in proposed]
         return interviews.shared(asked, team)
 
@@ -80,21 +83,26 @@ class SoftwareWorkshop:
         here, before = current.root if current else None, Sprint.model_validate(previous.body) if previous else None
         if before and change and before.site.website:
             if here in (None, before.site.root) or asking.WEBSITE.search(change) or not _SOFTWARE.search(change):
-                return as_plan(website.revised(self._home, before, request.delivered, change))
+                return as_plan(website.revised(self._home, before, request.delivered, change, request.files))
         elif before and change and here in (None, before.site.root, before.asked_in):
-            return as_plan(self._revised(before, request.delivered, change))
+            return as_plan(self._revised(before, request.delivered, change, request.files))
         # Said in an unrelated repository, a change is a request of its own, for that repository.
-        request = Request(text=change, folder=request.folder) if change else request
+        request = Request(text=change, folder=request.folder, files=request.new_files(previous)) if change else request
         if site := self._website(request):
             return as_plan(website.first(self._home, site, request))
         place = whereabouts.locate(request, self._known())
         if isinstance(place, Question):
             raise Declined("I do not know which repository this is for.")
-        sprint = planning.from_goal(self._home, self._site(place), _in_words(request))
+        sprint = planning.from_goal(self._home, self._site(place), _in_words(request), files=request.files)
         aside = (f"This is a new request. The one for {before.site.root} is set aside",) if before else ()
         return as_plan(
             sprint.model_copy(update={"asked_in": here, "later": True, "constraints": (*sprint.constraints, *aside)})
         )
+
+    def use_of(self, plan: Plan, file: Received) -> Use:
+        from bobcrew.workshops.software import sent
+
+        return sent.use_of(stored(plan), file)
 
     def run(self, plan: Plan, context: Context) -> Result | None:
         from bobcrew.workshops.software.sprint import schedule
@@ -171,7 +179,7 @@ class SoftwareWorkshop:
             opening.preflight(self._home, site)
         return site
 
-    def _revised(self, before: Sprint, delivered: Result | None, change: str) -> Sprint:
+    def _revised(self, before: Sprint, delivered: Result | None, change: str, files: tuple[Received, ...]) -> Sprint:
         from bobcrew.workshops.software import bases, planning
 
         site = self._site(whereabouts.moved_by(change, before.site.root, self._known()))
@@ -189,7 +197,7 @@ class SoftwareWorkshop:
             told.append(f"Your last plan has not been started. Give all of it again, with the change made:\n{tasks}")
         words = f"{before.request}\n\nThen they asked for this change: {change}"
         sprint = planning.from_goal(
-            self._home, site, words, earlier="\n\n".join(told), headline=change if ended else ""
+            self._home, site, words, earlier="\n\n".join(told), headline=change if ended else "", files=files
         )
         replaces = tuple(task["id"] for task in ended.get("tasks", ()))
         return sprint.model_copy(

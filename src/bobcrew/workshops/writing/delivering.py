@@ -9,7 +9,7 @@ from bobcrew.bots.tools.kit import Source
 from bobcrew.runtime import files
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.jobs.context import Context
-from bobcrew.workshops.writing import copies, figures
+from bobcrew.workshops.writing import copies, figures, sent
 from bobcrew.workshops.writing.desk import LASTING
 from bobcrew.workshops.writing.marks import Evidence
 from bobcrew.workshops.writing.plan import Commission, Delivered
@@ -43,9 +43,10 @@ def hand_over(work: Commission, context: Context, texts: Mapping[str, str]) -> H
     folder = copies.folder_of(context.home, work)
     stems = context.once(f"{LASTING}names", dict[str, str], lambda: _stems(work, folder))
     documents, remarks, whole = [], [], True
+    pictures = sent.pictures(context.home.store, work) if work.docx else []
     for name, about in {each.name: each for each in (*work.earlier, *work.documents)}.items():
         made = {".md": texts[name].encode()}
-        if work.docx and (word := _as_word(texts[name], about.title)):
+        if work.docx and (word := _as_word(texts[name], about.title, pictures)):
             made[".docx"] = word
         elif work.docx:
             remarks.append(f"{name}.docx could not be made with all of the text, so use the Markdown.")
@@ -76,8 +77,8 @@ def _stems(work: Commission, folder: Path) -> dict[str, str]:
     return stems
 
 
-def _as_word(text: str, title: str) -> bytes | None:
+def _as_word(text: str, title: str, pictures: Sequence[bytes]) -> bytes | None:
     from bobcrew.workshops.writing import word, word_reading
 
-    data = word.render(text, title)
+    data = word.render(text, title, pictures)
     return data if word_reading.holds(data, text) else None

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Collection
+from dataclasses import replace
 
 from pydantic import BaseModel
 
@@ -72,6 +73,9 @@ class Desk:
 
         With `own_words`, the prompt holds nothing but what the user said.
         """
+        if texts := [file.hash for file in self.work.files if file.text]:
+            # A second try with another price list must not take over what was written from the first.
+            identity = (identity, texts)
         key = f"{LASTING}{purpose} {hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:16]}"
         outcome = self.context.recall(key, Outcome)
         if outcome is None:
@@ -80,7 +84,7 @@ class Desk:
             self.context.explain("writing.steps")
             share = self._taken / max(briefing.turns(self.work), self._taken + 1)
             self.context.progress(f"{self.scene.roster.named(bot).name} is {doing}.", share)
-            outcome = self._take(bot, prompt, purpose, shape, tools, tainted=self._tainted and not own_words)
+            outcome = self._take(bot, prompt, purpose, shape, tools, own_words=own_words)
             with self.context.write() as session:
                 self.context.note(session, key, outcome)
             self.log(bot, f"Finished {doing}." if outcome.text else f"Gave nothing usable while {doing}.")
@@ -93,18 +97,18 @@ class Desk:
         worklog.record(self.context.home.store, self.work.room, bot, worklog.Kind.STEP, text)
 
     def _take(
-        self, bot: str, prompt: str, purpose: str, shape: _Shape, tools: Collection[str], *, tainted: bool
+        self, bot: str, prompt: str, purpose: str, shape: _Shape, tools: Collection[str], *, own_words: bool
     ) -> Outcome:
         try:
             spoken: turn.Spoken[BaseModel | str] = turn.take(
-                self.scene,
+                replace(self.scene, files=()) if own_words else self.scene,
                 bot,
                 prompt,
                 shape,
                 purpose=purpose,
                 tools=tools,
                 about=self.facts,
-                tainted=tainted,
+                tainted=self._tainted and not own_words,
             )
         except UnusableAnswer:
             return Outcome()

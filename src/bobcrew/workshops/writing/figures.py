@@ -59,7 +59,7 @@ def unconfirmed(text: str, known: str) -> list[re.Match[str]]:
 
 
 def _amount(digits: str) -> str:
-    return re.sub(r"[.,]00$|[.,](?=\d{3})", "", digits).replace(",", ".")
+    return re.sub(r"[.,]00?$|(?<=[.,]\d)0$|[.,](?=\d{3})", "", digits).replace(",", ".")
 
 
 def _day(text: str) -> tuple[int, int]:

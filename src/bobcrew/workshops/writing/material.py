@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
 
-from bobcrew.bots import folders, memory
+from bobcrew.bots import enclosures, folders, memory
 from bobcrew.bots.remembering import facts
 from bobcrew.bots.tools import documents
 from bobcrew.runtime import artifacts, prompts
@@ -32,7 +32,7 @@ class Material:
         self._desk, self._files = desk, _own_files(home, work)
         remembered = facts.lines(facts.listed(home, work.origin))
         self._recalls = len(remembered) > memory.PROMPT_CHARACTERS
-        self._known = [remembered, *self._files.values(), *delivered]
+        self._known = [remembered, enclosures.evidence(home.store, work.files), *self._files.values(), *delivered]
         self._notes: list[str] = []
         self.remarks: list[str] = []
         """What the user should know of how it was gathered."""

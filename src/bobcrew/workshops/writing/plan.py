@@ -7,6 +7,7 @@ from pydantic import BaseModel, ValidationError
 from bobcrew.runtime.artifacts import Artifact
 from bobcrew.runtime.errors import BobError
 from bobcrew.runtime.jobs.records import Result
+from bobcrew.runtime.received.kinds import Received
 from bobcrew.workshops.protocol import Answer, Plan
 
 VERSION = 1
@@ -62,6 +63,7 @@ class Delivered(Named, frozen=True):
 class Commission(BaseModel, frozen=True):
     request: str
     answers: tuple[Answer, ...] = ()
+    files: tuple[Received, ...] = ()
     changes: tuple[str, ...] = ()
     """Every change asked for, oldest first."""
     made: int = 0

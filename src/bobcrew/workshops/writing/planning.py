@@ -17,7 +17,7 @@ from bobcrew.runtime.jobs.records import Job, Status
 from bobcrew.runtime.models import choice
 from bobcrew.runtime.outbox import LEADER
 from bobcrew.workshops.protocol import Plan, Request
-from bobcrew.workshops.writing import briefing, copies, deciding, errands, formats, sections, shapes
+from bobcrew.workshops.writing import briefing, copies, deciding, errands, formats, sections, sent, shapes
 from bobcrew.workshops.writing.material import enclosed
 from bobcrew.workshops.writing.plan import ALONE, AUDITOR, Commission, Delivery, delivery_of, stored
 
@@ -35,15 +35,18 @@ def commission(home: Home, request: Request, previous: Plan | None, change: str 
     if previous is None or (carried and _was_cancelled(home, previous)):
         previous = carried
     if previous is None:
-        return _outlined(home, _opened(request), "")
+        return _outlined(home, sent.given(_opened(request), request, _own_words(request)), "")
     work, change = stored(previous), change or request.text
     just_ended = delivery if carried and carried.hash == previous.hash else None
+    before, work = work, sent.given(work, request, change)
     if _AGAIN.fullmatch(change) and not (just_ended and just_ended.finished):
         return work.but(resumes=just_ended.job, steers=just_ended.steers) if just_ended else work
     if just_ended:
         work = _after(work, just_ended)
     work = work.but(docx=formats.wants_word([change], so_far=work.docx))
-    if formats.is_only_about_format(change):
+    if sent.changes_only_pictures(before, work, change) or (
+        formats.is_only_about_format(change) and before.files == work.files
+    ):
         return work if work.documents else _as_files(home, work)
     if not work.documents and errands.is_only_an_errand(change):
         return _as_errand(home, work, change)
@@ -57,7 +60,7 @@ def commission(home: Home, request: Request, previous: Plan | None, change: str 
 def scene_of(home: Home, work: Commission, job: Context | None = None) -> Scene:
     crew = roster.load(home)
     present = tuple(bot for bot in dict.fromkeys((LEADER, *work.team, AUDITOR)) if bot in crew.bots)
-    return Scene(home=home, roster=crew, room=work.room, origin=work.origin, present=present, job=job)
+    return Scene(home=home, roster=crew, room=work.room, origin=work.origin, present=present, files=work.files, job=job)
 
 
 def _opened(request: Request) -> Commission:
@@ -70,6 +73,10 @@ def _opened(request: Request) -> Commission:
         team=request.team,
         docx=formats.wants_word([request.text, *request.answers]),
     )
+
+
+def _own_words(request: Request) -> str:
+    return "\n".join(_opened(request).facts)
 
 
 def _plan_of(home: Home, delivery: Delivery) -> Plan:

@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from typing import Any
@@ -23,6 +24,8 @@ CODE_STYLE = "Code"
 CODE_FONT = "Consolas"
 LIST_LEVELS = 3
 """Word's own styles go no deeper."""
+LOGO_INCHES, PICTURE_INCHES = (3.0, 1.5), (6.0, 4.0)
+"""The width and the height that a picture is fitted into."""
 
 _HIGHLIGHTED = re.compile(r"(\[MISSING: [^\[\]\n]+\]|\[CHECK\])")
 MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
@@ -36,10 +39,15 @@ class _Look:
     link: Any = None
 
 
-def render(text: str, title: str) -> bytes:
+def render(text: str, title: str, pictures: Sequence[bytes] = ()) -> bytes:
+    """The first of `pictures` heads the document, and the others follow its text."""
     pages = _Pages(printable(title))
+    for picture in pictures[:1]:
+        pages.picture(picture, LOGO_INCHES)
     for node in Node(MARKDOWN.parse(printable(text))).children:
         pages.block(node)
+    for picture in pictures[1:]:
+        pages.picture(picture, PICTURE_INCHES)
     saved = io.BytesIO()
     pages.document.save(saved)
     return saved.getvalue()
@@ -76,6 +84,11 @@ class _Pages:
         else:
             for child in node.children:
                 self.block(child, "Quote", depth)
+
+    def picture(self, data: bytes, inches: tuple[float, float]) -> None:
+        shape = self.document.add_picture(io.BytesIO(data))
+        scale = min(inches[0] / shape.width, inches[1] / shape.height)
+        shape.width, shape.height = Inches(shape.width * scale), Inches(shape.height * scale)
 
     def _paragraph(self, style: str | None) -> Paragraph:
         paragraph = self.document.add_paragraph()

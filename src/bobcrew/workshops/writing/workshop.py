@@ -4,7 +4,8 @@ from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs.context import Context
 from bobcrew.runtime.jobs.records import Result
 from bobcrew.runtime.models import choice
-from bobcrew.workshops.protocol import Fit, Plan, Question, Request
+from bobcrew.runtime.received.kinds import Received
+from bobcrew.workshops.protocol import Fit, Plan, Question, Request, Use
 from bobcrew.workshops.writing import fitting
 
 STANDARD = (
@@ -42,6 +43,12 @@ class WritingWorkshop:
         from bobcrew.workshops.writing import briefing, planning
 
         return briefing.as_plan(planning.commission(self._home, self._staffed(request), previous, change))
+
+    def use_of(self, plan: Plan, file: Received) -> Use:
+        from bobcrew.workshops.writing import sent
+        from bobcrew.workshops.writing.plan import stored
+
+        return sent.use_of(stored(plan), file)
 
     def run(self, plan: Plan, context: Context) -> Result | None:
         from bobcrew.workshops.writing import job

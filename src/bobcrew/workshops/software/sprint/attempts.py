@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from bobcrew.runtime.agents.protocol import Assignment
-from bobcrew.workshops.software import ports
+from bobcrew.workshops.software import ports, sent
 from bobcrew.workshops.software.gates import Verdict
 from bobcrew.workshops.software.git import commit_of, git
 from bobcrew.workshops.software.plan import PlannedTask
@@ -111,6 +111,7 @@ class Line:
                 verdict = self.team.gates.set_up(worktree.folder, environment)
             dressed = worktree.stage(tree)
             start = Start(verdict=verdict, tree=tree, base=worktree.base, dressed=None if dressed == tree else dressed)
+        sent.lay_out(self.team.context.home.store, self.team.sprint, worktree.folder)
         self._note_place(start)
         return start
 
@@ -175,7 +176,8 @@ class Line:
         worktree, start = self._present(), self._start
         try:
             tree = self._stage(worktree)
-            if tree == start.tree or not worktree.differences(worktree.base, tree):
+            laid = set(self.team.sprint.pictures.values())
+            if tree == start.tree or laid.issuperset(worktree.differences(worktree.base, tree)):
                 return rejected("The agent changed nothing.", run.said)
             return self._submit(worktree, tree)
         except Uncommittable as error:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bobcrew.runtime.jobs.steering import Steer
-from bobcrew.workshops.software import briefing
+from bobcrew.workshops.software import briefing, sent
 from bobcrew.workshops.software.gates import Verdict
 from bobcrew.workshops.software.plan import PlannedTask
 from bobcrew.workshops.software.sprint.judging import REFUSED
@@ -41,6 +41,7 @@ def opening(team: Team, task: PlannedTask, commit: str, tried: str) -> str:
         ),
         render("website") if team.site.website else "",
         known and f"# What is known\n\n{known}",
+        sent.told(team.context.home.store, sprint),
         render("task", title=task.title, details=task.details, goal=goal.strip()),
         tried and render("collaborate", tried=tried),
     )

@@ -39,4 +39,4 @@ def _is_in(fact: str, known: str) -> bool:
 
 
 def _amounts(text: str) -> set[str]:
-    return {re.sub(r"[.,]00$|(?<=[.,]\d)0$|[.,]", "", amount) for amount in re.findall(r"\d+(?:[.,]\d+)*", text)}
+    return {re.sub(r"[.,]00?$|(?<=[.,]\d)0$|[.,]", "", amount) for amount in re.findall(r"\d+(?:[.,]\d+)*", text)}

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from functools import reduce
 from urllib.parse import unquote
 
+from bobcrew.bots import enclosures
 from bobcrew.runtime import spend
 from bobcrew.runtime.artifacts import Artifact
 from bobcrew.runtime.jobs.context import Context
@@ -58,7 +59,7 @@ def _hand_over(sprint: Sprint, context: Context, standing: Standing, ended: Resu
     text, said = _text(files), (message.text for message in context.steering())
     # What the site said before is the owner's own, or has been told to them as unfounded.
     owners = reduce(lambda rest, fact: rest.replace(fact, ""), sprint.unfounded, _text(earlier))
-    known = "\n".join([sprint.request, *said, owners])
+    known = "\n".join([sprint.request, enclosures.evidence(context.home.store, sprint.files), *said, owners])
     done = wording.Handover(
         root=root,
         pages=len(check.pages_of(files)),
@@ -66,6 +67,7 @@ def _hand_over(sprint: Sprint, context: Context, standing: Standing, ended: Resu
         copies=copies if copies.exists() else None,
         blanks=facts.blanks(text),
         unfounded=facts.unfounded(text, known),
+        unshown=[name for name, place in sprint.pictures.items() if not _is_shown(place, files)],
         pictures=told,
         cost=cost,
     )
@@ -87,6 +89,11 @@ def _text(files: Mapping[str, bytes]) -> str:
     pages = check.pages_of(files).values()
     contacts = (unquote(link) for page in pages for link in page.links if link.startswith(("tel:", "mailto:")))
     return "\n".join([*(page.text for page in pages), *contacts])
+
+
+def _is_shown(place: str, files: Mapping[str, bytes]) -> bool:
+    sources = (data for name, data in files.items() if name.lower().endswith((".html", ".htm", ".css", ".js")))
+    return any(place.rpartition("/")[2].encode() in data for data in sources)
 
 
 def _printable(name: str) -> str:

@@ -8,15 +8,17 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field
 
+from bobcrew.bots import enclosures
 from bobcrew.runtime import prompts
 from bobcrew.runtime.agents.lookup import agent_named
 from bobcrew.runtime.ask import StandIn, ask
 from bobcrew.runtime.errors import UnusableAnswer
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs.records import Result
+from bobcrew.runtime.received.kinds import Received
 from bobcrew.workshops import interviews
 from bobcrew.workshops.protocol import Declined, Request
-from bobcrew.workshops.software import checkouts, planning, repository, whereabouts
+from bobcrew.workshops.software import checkouts, planning, repository, sent, whereabouts
 from bobcrew.workshops.software.git import git
 from bobcrew.workshops.software.plan import PlannedTask, Site, Sprint
 from bobcrew.workshops.software.website import check, facts, folders
@@ -56,10 +58,11 @@ def first(home: Home, site: Site, request: Request) -> Sprint:
     if notes := interviews.remembered(home, request):
         words += f"\n\nWhat is known about them from earlier:\n{notes}"
     answers = [f"{answer.question.text} {answer.text}" for answer in request.answers if not answer.question.options]
-    return _outlined(home, site, words, [request.text, *answers])
+    sprint = _outlined(home, site, words, request.files, [request.text, *answers])
+    return _given(sprint, request.files, request.files)
 
 
-def revised(home: Home, before: Sprint, delivered: Result | None, change: str) -> Sprint:
+def revised(home: Home, before: Sprint, delivered: Result | None, change: str, files: tuple[Received, ...]) -> Sprint:
     ended = delivered.facts if delivered and delivered.facts.get("repository") == str(before.site.root) else {}
     root = before.site.root
     if before.site.new and not ended:
@@ -72,7 +75,9 @@ def revised(home: Home, before: Sprint, delivered: Result | None, change: str) -
         sprint = before.model_copy(update={"site": site_at(home, root)})
     else:
         words = f"{before.request}\n\nThen they asked for this change: {change}"
-        sprint = _outlined(home, site_at(home, root), words, [change], before.goal, unbuilt)
+        sprint = _outlined(home, site_at(home, root), words, files, [change], before.goal, unbuilt)
+    there = [file for file in before.files if carried_out or file.name not in before.pictures]
+    sprint = _given(sprint, files, [file for file in files if file not in there])
     replaces = tuple(task["id"] for task in ended.get("tasks", ()))
     unfounded = tuple(ended.get("unfounded", before.unfounded))
     return sprint.model_copy(update={"follows": ended.get("id"), "replaces": replaces, "unfounded": unfounded})
@@ -83,15 +88,28 @@ def require_present(root: Path) -> None:
         raise Declined(f"I cannot find the website's folder, {root}. Put it back there, or ask for a new website.")
 
 
+def _given(sprint: Sprint, files: tuple[Received, ...], new: Sequence[Received]) -> Sprint:
+    # The owner's own additions are committed only when the sprint starts.
+    existing = [*_files(sprint.site), *check.site_files(sprint.site.root)]
+    return sprint.model_copy(update={"files": files, "pictures": sent.places_for(new, existing)})
+
+
 def _outlined(
-    home: Home, site: Site, words: str, asked: Sequence[str], goal: str = "", unbuilt: Sequence[str] = ()
+    home: Home,
+    site: Site,
+    words: str,
+    files: Sequence[Received],
+    asked: Sequence[str],
+    goal: str = "",
+    unbuilt: Sequence[str] = (),
 ) -> Sprint:
     """Without a usable outline, the plan is what is still `unbuilt` of `goal`, and what was `asked`."""
-    outline = _consult(home, site, words, unbuilt) or Outline(goal="")
+    outline = _consult(home, site, words, files, unbuilt) or Outline(goal="")
+    known = f"{words}\n{enclosures.evidence(home.store, files)}"
 
     def lines(texts: Sequence[str]) -> list[str]:
         cleaned = (" ".join(text.replace("\0", "").split())[:LINE_CHARACTERS] for text in texts)
-        return list(dict.fromkeys(facts.marked(text, words) for text in cleaned if text))
+        return list(dict.fromkeys(facts.marked(text, known) for text in cleaned if text))
 
     goal = lines([outline.goal, goal if unbuilt else "", *asked, "A website"])[0]
     parts = lines(outline.parts)[:MAX_PARTS] or lines([*unbuilt, *asked])
@@ -106,7 +124,7 @@ def _outlined(
     )
 
 
-def _consult(home: Home, site: Site, words: str, unbuilt: Sequence[str]) -> Outline | None:
+def _consult(home: Home, site: Site, words: str, files: Sequence[Received], unbuilt: Sequence[str]) -> Outline | None:
     if names := _files(site):
         state = f"The site exists, so list only what is to change now. Its files: {', '.join(names[:LISTED_FILES])}"
     else:
@@ -118,7 +136,7 @@ def _consult(home: Home, site: Site, words: str, unbuilt: Sequence[str]) -> Outl
     scratch = partial(checkouts.throwaway, site.root, site.base, home.path / "scratch")
     stand_in = StandIn(agent=agent_named(site.agent, home.settings), scratch=scratch)
     try:
-        return ask(home, prompt, Outline, purpose="planning", stand_in=stand_in)
+        return ask(home, enclosures.after(home.store, files, prompt), Outline, purpose="planning", stand_in=stand_in)
     except UnusableAnswer:
         log.info("There is no usable outline, so the brief has the request's own words.")
         return None

@@ -30,6 +30,8 @@ class Handover:
     unfounded: Sequence[str]
     pictures: str
     cost: str
+    unshown: Sequence[str] = ()
+    """The owner's new pictures that no page uses."""
 
 
 def brief(sprint: Sprint) -> Brief:
@@ -77,6 +79,7 @@ def handed_over(done: Handover) -> str:
         done.unfounded
         and f"Do not publish before you check these, which did not come from you: {_some(done.unfounded)}. "
         "Tell me the right ones, or to take them out.",
+        done.unshown and f"No page shows your {_some(done.unshown)} yet. Tell me where it should go.",
         PUBLISHING,
         f"Cost: {done.cost}",
     ]
