@@ -21,7 +21,7 @@ from support.model_server import Call
 pytestmark = pytest.mark.slow
 
 FLYER = "Rye loaf, $4.50. Crème brûlée, $6.25. Bagel, $9.75."
-HOUSE = "build a small Minecraft oak house, no questions"
+HOUSE = "build a small Minecraft oak house, just get on with it"
 
 
 @pytest.fixture
@@ -60,12 +60,12 @@ def test_a_schematic_alone_is_pictured_and_built_without_a_model(bob, send):
     brief = send("", "hut.schem")
     assert (brief["phase"], brief.file(".png").exists()) == ("approval", True)
     assert "Your file hut.schem: its blocks are the build" in brief.said
-    assert "hut.schem: its blocks" in bob.say("in spruce").said
-    assert blocks(bob.say("yes")) == ["spruce_planks"] * 27
+    assert "hut.schem: its blocks" in bob.say("in deepslate").said
+    assert blocks(bob.say("yes")) == ["cobbled_deepslate"] * 27
 
 
 @pytest.mark.parametrize(
-    "words", ["build this in brick", "Build the attached schematic in brick", "my hut.schem in brick"]
+    "words", ["build this in brick", "Build the attached schematic in brick", "here is my hut.schem, in brick"]
 )
 def test_words_with_a_schematic_change_it(send, words):
     built = send(words, "hut.schem", flags=["--yes"])
@@ -188,7 +188,7 @@ def test_a_document_rests_on_the_price_list_and_is_headed_by_the_logo(bob, send,
 
     send("", "prices.csv")
     model.script(talk.project("writing", specialists=["creative"]), writing.outline("Flyer"))
-    brief = send("write a flyer for my bakery, no questions", "logo.png").said
+    brief = send("write a flyer for my bakery, just get on with it", "logo.png").said
     assert "Your file prices.csv: the bots take facts from it" in brief
     assert "Your file logo.png: at the top of the Word file" in brief
     model.script(writing.draft(FLYER), writing.audit(invented={"Crème brûlée": "a dish", "$4.50": "a price"}))
@@ -202,7 +202,7 @@ def test_a_document_rests_on_the_price_list_and_is_headed_by_the_logo(bob, send,
     assert len(pictures(bob.say("yes"))) == 1
 
     model.script(talk.project("writing", specialists=["creative"]), writing.outline("Poem"))
-    assert "prices.csv" not in bob.say("yes", "write a booklet of poems about cats, no questions").said
+    assert "prices.csv" not in bob.say("yes", "write a booklet of poems about cats, just get on with it").said
     assert len(asked(model, "Wedding cake,180")) == 4
 
 

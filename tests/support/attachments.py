@@ -13,7 +13,7 @@ def picture(form="PNG", size=(40, 30), colour="red", **options):
     return saved.getvalue()
 
 
-def schematic(folder, block="minecraft:oak_planks"):
+def schematic(folder, block="minecraft:cobblestone"):
     """A solid cube of 27 blocks."""
     import mcschematic
 

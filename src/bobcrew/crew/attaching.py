@@ -32,8 +32,7 @@ def take(sitting: Sitting, flow: Flow, text: str) -> bool:
     bare = bool(sitting.message.files) and needs.is_greeting(text)
     listens = flow.phase in (Phase.DISCOVERY, Phase.SYNTHESIS, Phase.APPROVAL) and flow.kind is not flows.Kind.UNSURE
     if workshop := _claimant(sitting, files, text):
-        plain = bare or intent.inquires(text) or keeping.only_hands_over(text) or _is_a_verdict(text)
-        words = "" if plain else text
+        words = "" if bare or _is_a_verdict(text) else text
         if listens and flow.workshop == workshop:
             _go_on(sitting, _instead(enclosing.joined(flow, files), words))
         elif projects.can_leave(sitting, flow):

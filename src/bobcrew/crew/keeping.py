@@ -18,7 +18,7 @@ from bobcrew.runtime.outbox import SYSTEM, OutboxRow, Reply
 from bobcrew.runtime.received.kinds import Kind, Received, listed
 
 _HANDS_OVER = re.compile(
-    r"\W*(?:(?:and|also|hi|hello|hey|ok|bob)\W+)*(?:here|this is|these are|attached|see|fyi|my|our|the)\b[^?]{0,60}",
+    r"\W*(?:(?:and|also|hi|hello|hey|ok|bob)\W+)*(?:here|this is|these are|attached|see|fyi|my|our)\b[^?]{0,60}",
     re.IGNORECASE,
 )
 _NO_SIGHT = "I cannot see what a picture shows, but I can put it on a website or in a Word document."

@@ -12,7 +12,11 @@ _THE_FILE = re.compile(
     r"\b(?:this|that|the|my|our) (?:(?:attached|new|other) )?(?:file|one|build|structure)\b(?! format)|\battached\b",
     re.IGNORECASE,
 )
-_THE_THING = re.compile(r"\b((?:build|make|place)(?: me| us)?) (?:an?|this|that|the|my) (?:minecraft )?(\w+)", re.I)
+_THE_THING = re.compile(
+    r"(?:\b(build|make|place)(?: me| us)?|^\W*(?:here.?s|here is|this is)|^) ?(?:an?|this|that|the|my) "
+    r"(?:minecraft )?(\w+)",
+    re.IGNORECASE,
+)
 
 
 def latest(files: Sequence[Received]) -> Received | None:
@@ -25,10 +29,11 @@ def without_it(text: str, files: Sequence[Received]) -> str:
         return ""
     for file in files:
         text = re.sub(re.escape(file.name), "it", text, flags=re.IGNORECASE)
-    called = " ".join(file.name for file in files).casefold()
+    called = re.findall(r"[^\W_]+", " ".join(file.name for file in files).casefold())
 
     def plain(found: re.Match[str]) -> str:
-        return f"{found[1]} it" if reading.mentions_a_kind(found[2]) or found[2].casefold() in called else found[0]
+        is_it = found[2] == "it" or reading.mentions_a_kind(found[2]) or found[2].casefold() in called
+        return f"{found[1] or ''} it" if is_it else found[0]
 
     return _THE_THING.sub(plain, _THE_FILE.sub("it", text))
 
