@@ -2,10 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
-from pathlib import Path
-from typing import Annotated
-
-from cyclopts import Parameter
 
 from bobcrew.channels import exchanges
 from bobcrew.channels.exchanges import COMMAND, Exchange, Line
@@ -22,34 +18,15 @@ from bobcrew.runtime.outbox import SYSTEM
 from bobcrew.runtime.settings import NO_MODEL
 
 
-def say(
-    message: str = "",
-    /,
-    *,
-    room: str | None = None,
-    yes: Annotated[bool, Parameter(alias="-y")] = False,
-    file: Annotated[tuple[Path, ...], Parameter(negative=())] = (),
-) -> int:
-    """Take one turn of the conversation, waiting for any work that it starts.
-
-    Parameters
-    ----------
-    message
-        What to say, or a slash command such as /help.
-    room
-        The conversation to say it in. Each room has its own request. Default: where you last were.
-    yes
-        Take the defaults for Bob's questions, and approve the brief.
-    file
-        A file to send with it, such as a schematic, a logo or a price list. Repeat it for more.
-    """
+def say(message: str, *, room: str | None, yes: bool, sent: Sequence[tuple[str, bytes]] = ()) -> int:
+    """Take the turn in this process. `sent` has each file's name and content."""
     home, files = open_home(), list[Artifact]()
-    if file:
+    if sent:
         from bobcrew.cli import sending
 
         if not isinstance(slash.read(message), str):
             raise BadInput("A slash command takes no file. Send the file with a message, or alone.")
-        files = sending.kept(home.store, file)
+        files = sending.kept(home.store, sent)
     return _exit_code(take_turn(home, room, message, yes=yes, files=files), must_finish=yes)
 
 

@@ -1,5 +1,6 @@
 """`bob say`. With `bob serve` running it hands the message over, and loads almost nothing."""
 
+import base64
 import uuid
 from functools import cached_property
 from pathlib import Path
@@ -20,7 +21,13 @@ _NOT_OF_A_TURN = ("BOB_HOME", "BOB_TOKEN", "BOB_PORT")
 
 
 def say(
-    message: str, /, *, room: str | None = None, yes: Annotated[bool, Parameter(alias="-y")] = False, here: bool = False
+    message: str = "",
+    /,
+    *,
+    room: str | None = None,
+    yes: Annotated[bool, Parameter(alias="-y")] = False,
+    file: Annotated[tuple[Path, ...], Parameter(negative=())] = (),
+    here: bool = False,
 ) -> int:
     """Take one turn of the conversation, waiting for any work that it starts.
 
@@ -34,18 +41,28 @@ def say(
         The conversation to say it in. Each room has its own request. Default: where you last were.
     yes
         Take the defaults for Bob's questions, and approve the brief.
+    file
+        A file to send with it, such as a schematic, a logo or a price list. Repeat it for more.
     here
         Take the turn in this process, even if `bob serve` is running.
     """
+    sent = _read(file) if file else []
     # A slash command may name a file here, and a room with no name fits in no address.
     stays = here or message.lstrip().startswith("/") or room == ""
     if not stays and (serving := presence.find(home_path())):
         said = {"text": message, "yes": yes, "folder": str(Path.cwd()), "follow": room is None}
+        said["files"] = [{"name": name, "data": base64.b64encode(data).decode()} for name, data in sent]
         if (code := _Handover(serving, room or "general").take_turn(said)) is not None:
             return code
     from bobcrew.cli import conversation
 
-    return conversation.say(message, room=room, yes=yes)
+    return conversation.say(message, room=room, yes=yes, sent=sent)
+
+
+def _read(paths: tuple[Path, ...]) -> list[tuple[str, bytes]]:
+    from bobcrew.cli import sending
+
+    return sending.read(paths)
 
 
 class _Handover:

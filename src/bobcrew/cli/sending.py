@@ -8,15 +8,23 @@ from bobcrew.channels.messaging import attachments
 from bobcrew.runtime import artifacts
 from bobcrew.runtime.artifacts import Artifact
 from bobcrew.runtime.errors import BadInput
+from bobcrew.runtime.received import names
 from bobcrew.runtime.store.database import Store
 
 
-def kept(store: Store, paths: Sequence[Path]) -> list[Artifact]:
-    """None is stored unless Bob can read them all."""
+def read(paths: Sequence[Path]) -> list[tuple[str, bytes]]:
+    """Each file's name and content."""
     attachments.check_count(len(paths))
-    contents = [_read(path) for path in paths]
-    names = [attachments.checked(path.name, data) for path, data in zip(paths, contents, strict=True)]
-    return [artifacts.keep(store, name, data) for name, data in zip(names, contents, strict=True)]
+    files = [(names.safe(path.name), _read(path)) for path in paths]
+    if sum(len(data) for _, data in files) > attachments.MEGABYTES * attachments.MEGABYTE:
+        raise BadInput(f"The files are over the limit of {attachments.MEGABYTES} MB in a message. Send them apart.")
+    return files
+
+
+def kept(store: Store, files: Sequence[tuple[str, bytes]]) -> list[Artifact]:
+    """None is stored unless Bob can read them all."""
+    readable = [(attachments.checked(name, data), data) for name, data in files]
+    return [artifacts.keep(store, name, data) for name, data in readable]
 
 
 def _read(path: Path) -> bytes:

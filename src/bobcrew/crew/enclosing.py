@@ -21,7 +21,7 @@ _NOUNS = {
 }
 _WHICH = r"\b(?:the|my|our|this|that|these|those|attached)"
 _POINTS = re.compile(
-    rf"\b(?:from|with|using|use|of|on|turn|put|sort|translate|summari[sz]e) (?:it|this|that|these|those|them)\b"
+    rf"\b(?:from|with|using|use|of|on|build|turn|put|sort|translate|summari[sz]e) (?:it|this|that|these|those|them)\b"
     rf"(?! (?!(?:in|into|to|for|on|as|by|and|please)\b)\w)|{_WHICH} (?:file|list|table|document)s?\b",
     re.IGNORECASE,
 )

@@ -59,7 +59,7 @@ class Tray:
         for row in (row for file, row in held.items() if file not in after):
             session.delete(row)
         session.add_all(
-            KeptFile(room=self.room, sender=self.message.sender, file=file.model_dump(mode="json"), waits=True)
+            KeptFile(room=self.room, sender=self._sender, file=file.model_dump(mode="json"), waits=True)
             for file in after
             if file not in held
         )
@@ -108,11 +108,16 @@ class Tray:
         elif flow.kind is not flows.Kind.UNSURE:
             self.set_aside(session, flow.request.files)
 
+    @property
+    def _sender(self) -> str:
+        # One who is on this machine is the same person, whether or not `bob serve` takes the turn.
+        return "terminal" if self.message.folder else self.message.sender
+
     def _holding(self, session: Session, files: Sequence[Received]) -> list[KeptFile]:
         wanted = {(file.hash, file.message) for file in files}
         rows = self._rows(session) if files else ()
         return [row for row in rows if (row.received.hash, row.received.message) in wanted]
 
     def _rows(self, session: Session) -> Sequence[KeptFile]:
-        own = select(KeptFile).filter_by(room=self.room, sender=self.message.sender)
+        own = select(KeptFile).filter_by(room=self.room, sender=self._sender)
         return session.scalars(own.where(KeptFile.since >= time.time() - KEPT_SECONDS).order_by(KeptFile.id)).all()

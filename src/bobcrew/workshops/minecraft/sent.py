@@ -43,4 +43,6 @@ def use_of(plan: Plan, file: Received) -> Use:
         return Use(text="a Minecraft build can come only from words, a schematic or a blueprint", used=False)
     if plan.body.get("path") == file.name:
         return Use(text="its blocks are the build")
+    if "source" not in plan.body:
+        return Use(text="this plan builds nothing new", used=False)
     return Use(text="a brief holds one build, so send it again to have it built next", used=False)
