@@ -56,6 +56,10 @@ def test_a_request_is_clear_if_it_is_factual_or_detailed():
 def test_a_request_can_wave_the_questions_away():
     assert intent.waves_questions("Make me a recipe book. No more questions, just get on with it!")
     assert not intent.waves_questions("Write it")
+    assert intent.without_waving("Make me a book. No more questions, just get on with it!") == "Make me a book"
+    assert intent.without_waving("a well, you choose the rest") == "a well"
+    for whole in ("Write it", "a well, build it in brick.", ", build it", "Just build it, with a roof"):
+        assert intent.without_waving(whole) == whole
 
 
 @pytest.mark.parametrize(

@@ -98,6 +98,17 @@ def waves_questions(text: str) -> bool:
     return any(replies.hurries(clause) for clause in _CLAUSE.split(text)[1:][-4:] if clause.strip())
 
 
+def without_waving(text: str) -> str:
+    """The request without such an ending, which is said to Bob and is no part of the work."""
+    for mark in reversed(list(_CLAUSE.finditer(text))[-4:]):
+        if not (clause := text[mark.end() :]).strip():
+            continue
+        if not (replies.hurries(clause) and text[: mark.start()].strip()):
+            break
+        text = text[: mark.start()]
+    return text
+
+
 def stands_alone(text: str) -> bool:
     """Whether the message could be a request of its own: it asks for work, and refers to none in hand."""
     return asks_for_work(text) and not _REFERRING_BACK.search(re.split(r"[,.]| and ", text, maxsplit=1)[0])

@@ -1,6 +1,6 @@
 """Bob's moves in a flow. Each is stored with its replies before the next, so any of them can be a new process's."""
 
-from bobcrew.crew import enclosing, exploring, leading, quick, rooms
+from bobcrew.crew import enclosing, exploring, intent, leading, quick, rooms
 from bobcrew.crew import flow as flows
 from bobcrew.crew.flow import Flow, Kind, Move, Phase
 from bobcrew.crew.sitting import Sitting
@@ -56,4 +56,5 @@ def _as_it_stands(sitting: Sitting, flow: Flow) -> Request:
         guests = rooms.members(session, sitting.room)[1:] if sitting.room != sitting.origin else ()
     team = tuple(bot for bot in dict.fromkeys([*flow.request.team, *guests]) if bot in sitting.roster.bots)
     here = {"room": sitting.room, "origin": sitting.origin}
-    return flow.request.model_copy(update={"team": team, "hurried": flow.hurried, **here})
+    text = intent.without_waving(flow.request.text)
+    return flow.request.model_copy(update={"text": text, "team": team, "hurried": flow.hurried, **here})

@@ -1,8 +1,8 @@
 import http.client
-from contextlib import closing
 import io
 import json
 import socket
+from contextlib import closing
 
 import pytest
 
