@@ -1,7 +1,9 @@
+import io
 import re
 import time
 
 import pytest
+from PIL import Image
 from sqlalchemy import update
 
 from bobcrew.channels.messaging import arrivals
@@ -105,7 +107,8 @@ def test_what_is_too_large_or_cannot_be_fetched_is_refused_in_words(pigeon, monk
         pigeon.say("use this", attachments=[attachment("a.txt", OSError("at /bot1:a-pigeons-token/a"))])
         pigeon.awaits("could not download")
         assert not rows(home, Message)
-        pigeon.say("cancel", attachments=[attachment("a.txt", b"a\n" * 2**19)])
+        Image.new("RGB", (2, 2)).save(picture := io.BytesIO(), "PNG")
+        pigeon.say("cancel", attachments=[attachment("a.png", picture.getvalue().ljust(2**20, b"\0"))])
         assert len(rows(home, Message)) == 1
 
 
