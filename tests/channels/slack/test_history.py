@@ -2,6 +2,7 @@ from decimal import Decimal
 
 import pytest
 
+from bobcrew.runtime.errors import BobError
 from support.services.slack.strict import CHANNEL
 
 pytestmark = pytest.mark.slow
@@ -49,3 +50,13 @@ def test_two_hundred_conversations_are_read_the_known_ones_first(slack, logged_i
     slack.messages.update({f"D{number}": [] for number in range(others)})
     found = logged_in(lambda service: history.conversations(service.api, ["DKNOWN"]))
     assert (found[0], len(found), CHANNEL in found) == ("DKNOWN", 200, has_channel)
+
+
+def test_a_call_is_given_up_at_its_seventh_failure(slack, read, monkeypatch):
+    monkeypatch.setattr("bobcrew.channels.retrying.FIRST_WAIT_SECONDS", 0.001)
+    slack.write(CHANNEL, text="new")
+    slack.scripted["conversations.history"] = [{"status": 500}] * 6
+    assert read() == ["new"]
+    slack.scripted["conversations.history"] = [{"status": 500}] * 7
+    with pytest.raises(BobError, match="HTTP 500"):
+        read()

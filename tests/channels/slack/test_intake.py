@@ -170,3 +170,17 @@ def test_without_the_optional_scopes_bob_still_answers_and_says_what_it_cannot_r
         slack.say(slack.owner, "cancel", group=True)
         slack.awaits(slack.GROUP, NOTHING)
     assert caplog.text.count("Give the app the scope channels:history") == 1
+
+
+def test_while_the_history_stays_down_bob_answers_what_is_new_and_loses_nothing(slack, stored, monkeypatch):
+    monkeypatch.setattr("bobcrew.channels.slack.history.MAX_FAILURES", 1)
+    monkeypatch.setattr("bobcrew.channels.slack.intake.SWEEP_SECONDS", 0.2)
+    slack.write(slack.direct(slack.owner), user=slack.owner, text=note("one"))
+    slack.scripted["conversations.history"] = [{"status": 500}] * 10_000
+    with serving():
+        slack.awaits_bob()
+        slack.say(slack.owner, "cancel")
+        slack.awaits(slack.owner, NOTHING)
+        slack.scripted.clear()
+        eventually(lambda: len(stored()) > 1)
+    assert stored() == ["cancel", note("one")]

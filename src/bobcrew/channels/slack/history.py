@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
@@ -19,6 +20,8 @@ MAX_PAGES = 5
 MAX_THREADS = 50
 """Of one conversation."""
 MAX_CONVERSATIONS = 200
+MAX_FAILURES = 7
+"""Of one call, which is about a minute."""
 
 log = logging.getLogger(__name__)
 
@@ -31,12 +34,10 @@ async def conversations(api: Api, known: Sequence[str]) -> list[str]:
         ("conversations.list", "im"),
         *(("users.conversations", kind) for kind in ("public_channel", "private_channel", "mpim")),
     ):
-        try:
+        # Each kind has a scope of its own, which the app may have been denied.
+        with suppress(BobError):
             answer = await _ask(api, method, types=kind, exclude_archived=1, limit=MAX_CONVERSATIONS)
-        except Declined:
-            # Each kind has a scope of its own, which the app may have been denied.
-            continue
-        found += [one["id"] for one in answer.get("channels", ()) if one.get("user") != SLACKBOT]
+            found += [one["id"] for one in answer.get("channels", ()) if one.get("user") != SLACKBOT]
     return list(dict.fromkeys(found))[:MAX_CONVERSATIONS]
 
 
@@ -92,16 +93,15 @@ def _cursor(answer: dict[str, Any]) -> str | None:
 
 
 async def _ask(api: Api, method: str, **form: str | int | None) -> dict[str, Any]:
-    """Until Slack answers. Going on without it would put a conversation out of order."""
-    wait = 0.0
+    """Patiently, as going on without the answer may put a conversation out of order."""
+    wait, failures = 0.0, 0
     while True:
+        wait = next_wait(wait, ran=0)
         try:
             return await api.call(method, **form)
-        except (Declined, BadInput):
-            raise
         except Later as later:
-            await asyncio.sleep(max(later.seconds, wait := next_wait(wait, ran=0)))
+            await asyncio.sleep(max(later.seconds, wait))
         except BobError as error:
-            if not wait:
-                log.warning("Bob cannot yet read what it may have missed in Slack, and keeps trying. %s", error)
-            await asyncio.sleep(wait := next_wait(wait, ran=0))
+            if isinstance(error, Declined | BadInput) or (failures := failures + 1) == MAX_FAILURES:
+                raise
+            await asyncio.sleep(wait)

@@ -12,9 +12,10 @@ from pydantic import BaseModel
 
 from bobcrew.channels.messaging.service import Desk
 from bobcrew.channels.slack import history, payloads
-from bobcrew.channels.slack.api import Api, Declined
+from bobcrew.channels.slack.api import Api
 from bobcrew.channels.slack.payloads import Post
 from bobcrew.channels.slack.reading import Reader
+from bobcrew.runtime.errors import BobError
 
 FIRST_START_SECONDS = 5 * 60
 """How far back a first start reads."""
@@ -93,11 +94,13 @@ class Intake:
         since = max(place.read, self._began, Decimal(int(time.time() - OLDEST_SECONDS)))
         try:
             posts, reached = await history.after(self._api, channel, since, await self._threads(channel))
-        except Declined as refusal:
+        except BobError as refusal:
+            # The bookmark stays, so the next sweep tries again.
             if channel not in self._unreadable:
                 log.warning("Bob cannot read what it may have missed in Slack's %s. %s", channel, refusal)
             self._unreadable.add(channel)
         else:
+            self._unreadable.discard(channel)
             for post in posts:
                 if post.is_for(self._reader.bot):
                     await self._hand_in(post, place)
