@@ -2,6 +2,8 @@
 
 import csv
 import io
+import re
+import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -12,6 +14,7 @@ from bobcrew.runtime.store.database import Store
 
 MAX_SHOWN_CHARACTERS = 24_000
 """Shared among the files."""
+_GROUPED = re.compile(r"\b\d{1,3}(?:[ '\u2019]\d{3}){1,4}\b(?:[.,]\d+)?")
 _UNSEEN = {
     Kind.PICTURE: "A picture. You cannot see it, so never describe it or guess what it shows. If asked, say so.",
     Kind.SCHEMATIC: "A Minecraft build. You cannot see its blocks.",
@@ -46,7 +49,9 @@ def cuts(files: Sequence[Received]) -> dict[Received, str]:
 
 def evidence(store: Store, files: Sequence[Received]) -> str:
     """All their text, for code that looks for a fact in it."""
-    return "\n".join(_with_cells_apart(text_of(store, file)) for file in files if file.text)
+    texts = (unicodedata.normalize("NFKC", text_of(store, file)) for file in files if file.text)
+    text = "\n".join(map(_with_cells_apart, texts))
+    return "\n".join([text, *(re.sub("[ '\u2019]", "", amount) for amount in _GROUPED.findall(text))])
 
 
 def _with_cells_apart(text: str) -> str:

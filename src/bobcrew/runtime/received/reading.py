@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import unicodedata
 import zlib
 from dataclasses import dataclass
 
@@ -12,6 +13,8 @@ from bobcrew.runtime.received import documents, names, pictures
 from bobcrew.runtime.received.kinds import Kind, Received, Unreadable, damaged, foreign
 from bobcrew.runtime.store.database import Store
 
+MAX_STRAY_CODES = 3
+"""A text may have so many control codes, which exports leave behind."""
 _GLANCE = 8192
 _MOST_BYTES_A_CHARACTER = 4
 _FOREIGN = {
@@ -61,7 +64,7 @@ def read(name: str, data: bytes) -> Reading:
 def opened(store: Store, file: Artifact, message: int) -> Received:
     """A stored file, with its text stored beside it."""
     reading = read(file.name, artifacts.read(store, file))
-    text = secrets.redact(reading.text).replace("\0", "").encode(errors="replace")
+    text = secrets.redact(unicodedata.normalize("NFC", reading.text)).replace("\0", "").encode(errors="replace")
     kept = artifacts.keep(store, f"{reading.name}.txt", text) if text else None
     return Received(
         hash=file.hash, name=reading.name, kind=reading.kind, text=kept, characters=len(text.decode()), message=message
@@ -88,7 +91,7 @@ def _read(name: str, data: bytes) -> Reading:
 
 def _as_text(name: str, data: bytes) -> Reading:
     start = _decoded(data[:_GLANCE] if len(data) > documents.MAX_CHARACTERS * _MOST_BYTES_A_CHARACTER else data)
-    if _CONTROL.search(start):
+    if len(_CONTROL.findall(start)) > MAX_STRAY_CODES:
         raise foreign("a kind of file")
     if _SVG.match(start):
         pictures.check_drawing(files.decode(data))
@@ -102,7 +105,9 @@ def _as_text(name: str, data: bytes) -> Reading:
 def _decoded(data: bytes) -> str:
     """A detector often misjudges Western text, which has few accents, so it is asked only about other scripts."""
     text = files.decode(data)
-    if "\0" not in text and (data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or _is_utf8(data)):
+    if text.count("\0") <= MAX_STRAY_CODES and (
+        data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or _is_utf8(data)
+    ):
         return text
     if not _ANOTHER_SCRIPT.search(data):
         return text

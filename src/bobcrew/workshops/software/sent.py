@@ -31,7 +31,7 @@ def use_of(sprint: Sprint, file: Received) -> Use:
     if file not in sprint.files:
         return Use(text="it came with the request that is set aside", used=False)
     if not sprint.site.website:
-        return Use(text="the coding agents get it, and commit only what the work needs of it")
+        return Use(text="the coding agents get it, and may copy it into the project")
     if file.name in sprint.pictures:
         return Use(text=f"it goes on the site, as {sprint.pictures[file.name]}")
     if file.kind is Kind.PICTURE:

@@ -3,8 +3,9 @@
 from math import ceil
 
 from bobcrew.runtime.outbox import LEADER
+from bobcrew.runtime.received.kinds import listed
 from bobcrew.workshops.protocol import Brief, Plan, Step
-from bobcrew.workshops.writing import formats
+from bobcrew.workshops.writing import formats, sent
 from bobcrew.workshops.writing.plan import VERSION, Commission, Document
 
 MAX_REVISIONS = 2
@@ -62,6 +63,8 @@ def said(work: Commission) -> str:
         left = answer.text == answer.question.default
         reply = f"(Left to the crew, so no fact. The suggestion was: {answer.text})" if left else answer.text
         lines.append(f"Q: {answer.question.text}\nA: {reply}")
+    if pictures := sent.in_order(work) if work.docx else []:
+        lines.append(f"(Code puts {listed(pictures)} in the Word file. The text needs no link or gap for a picture.)")
     lines += [f"Earlier change, already made: {change}" for change in work.changes[: work.made]]
     lines += [f"Change asked for now: {change}" for change in work.changes[work.made :]]
     return "\n\n".join(lines)
