@@ -27,7 +27,7 @@ def take(sitting: Sitting, flow: Flow, text: str) -> bool:
     """Settle files that come with no words, and those that are a request in themselves, as a schematic is."""
     with sitting.home.store.read() as session:
         files = sitting.tray.meant(session, text, anew=not flow.is_open)
-    if not files or replies.read_reply(text) is Meaning.CANCEL:
+    if not files or replies.read_reply(text) is Meaning.CANCEL or (intent.inquires(text) and not sitting.message.files):
         return False
     bare = bool(sitting.message.files) and needs.is_greeting(text)
     listens = flow.phase in (Phase.DISCOVERY, Phase.SYNTHESIS, Phase.APPROVAL) and flow.kind is not flows.Kind.UNSURE
