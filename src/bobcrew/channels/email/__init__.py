@@ -1,0 +1,1 @@
+"""Email, read over IMAP and sent over SMTP."""
