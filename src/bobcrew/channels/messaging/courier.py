@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from sqlalchemy import func, select, update
+from sqlalchemy.orm import Session
 
 from bobcrew.channels.messaging import bounces, packing
 from bobcrew.channels.messaging.bounces import Returned
@@ -16,7 +17,7 @@ from bobcrew.channels.retrying import next_wait
 from bobcrew.crew import rooms
 from bobcrew.crew.chats import Chat
 from bobcrew.crew.rooms import Room
-from bobcrew.runtime import crashes, inbox, outbox, secrets
+from bobcrew.runtime import crashes, inbox, leases, outbox, secrets
 from bobcrew.runtime.home import Fresh
 from bobcrew.runtime.leases import Lease, LeaseLost
 from bobcrew.runtime.outbox import OutboxRow
@@ -135,7 +136,7 @@ class Courier:
         with self._store.read() as session:
             self._lease.fence(session)
             chat, rows = session.get_one(Chat, room), outbox.waiting(session, *rooms.family(session, room))
-            if chat.held or (manners.together and rooms.unhandled(session, room)):
+            if chat.held or (manners.together and _is_in_a_turn(session, room)):
                 rows = []
             returned = bounces.first(session, rows[0].id) if rows else None
         rows = rows if manners.together else rows[:1]
@@ -160,3 +161,8 @@ class Courier:
         if isinstance(error, TimeoutError):
             return "The service did not answer in time."
         return crashes.in_words(error, self._fresh.home.path)
+
+
+def _is_in_a_turn(session: Session, room: str) -> bool:
+    """A message counts as handled from the turn's first move on, and the brief comes some moves later."""
+    return bool(rooms.unhandled(session, room)) or leases.is_held(session, rooms.key(room))
