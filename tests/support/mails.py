@@ -26,7 +26,7 @@ def mail(text="cancel", sender=ANN, **headers):
     }
     for name, value in {**usual, **headers}.items():
         if value is not None:
-            made.set_raw(name.replace("_", "-"), value)
+            made.set_raw(name.replace("_", "-"), str(value))
     if text is not None:
         made.set_content(text)
     return made

@@ -237,13 +237,22 @@ def in_parts(count):
     return made
 
 
+def with_a_type_of(length):
+    return body(b"yes", "text/plain; a=".ljust(length, "b"))
+
+
 def of_length(length):
     return body(b"yes".ljust(length), "text/plain")
 
 
 @pytest.mark.parametrize(
     ("make", "most"),
-    [(nested, reading.MAX_NESTING), (in_parts, reading.MAX_PARTS), (of_length, reading.MAX_TEXT_BYTES)],
+    [
+        (nested, reading.MAX_NESTING),
+        (in_parts, reading.MAX_PARTS),
+        (of_length, reading.MAX_TEXT_BYTES),
+        (with_a_type_of, reading.MAX_FIELD_CHARACTERS),
+    ],
 )
 def test_limits(make, most):
     assert mails.read(make(most)).text == "yes"

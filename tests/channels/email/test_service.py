@@ -99,6 +99,7 @@ def test_mail_that_is_old_odd_or_too_large_blocks_nothing_and_the_mailbox_stays_
         peer.deliver(mails.mail("withheld")),
         peer.deliver(mails.as_sent(mails.mail("yes")).replace(b"text/plain", b"multipart/mixed")),
         peer.deliver(large),
+        peer.deliver(mails.mail("unparsable", To="(a" * 5000)),
         peer.deliver(mails.mail("cancel"), age=bookmarks.RECENT_SECONDS - 100),
     ]
     peer.imap.select(peer.folder, readonly=True)
@@ -110,7 +111,13 @@ def test_mail_that_is_old_odd_or_too_large_blocks_nothing_and_the_mailbox_stays_
     assert ["a damaged mail" in peer.said(ANN), "a mail of more than 2 MB" in peer.said(ANN)] == [True, True]
     assert ({mail["to"] for mail in peer.smtp.mails}, relay.downloaded < 200_000) == ({ANN}, True)
     assert relay.commands.count(b"FETCH %s (BODY" % withheld) == 5
-    for reason in ("no Authentication-Results", "by hand", "neither an owner nor a guest", "does not give it"):
+    for reason in (
+        "cannot be read",
+        "no Authentication-Results",
+        "by hand",
+        "neither an owner nor a guest",
+        "does not give it",
+    ):
         assert caplog.text.count(reason) == 1, reason
     assert int(peer.imap.select(peer.folder, readonly=True)[1][0]) == len(delivered)
     assert peer.imap.search(None, "SEEN")[1] == [b""]

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from email.message import EmailMessage
 from email.parser import BytesParser
 from email.policy import EmailPolicy, compat32
-from typing import cast
+from typing import Any, cast
 
 from bs4.dammit import UnicodeDammit
 
 from bobcrew.channels.email import flattening, quotes, signatures, threads
-from bobcrew.channels.email.screening import Letterhead
+from bobcrew.channels.email.screening import MAX_FIELD_CHARACTERS, Letterhead
 from bobcrew.channels.email.signatures import PICTURE
 from bobcrew.channels.messaging.service import File
 from bobcrew.crew import intent
@@ -23,6 +23,7 @@ MAX_PARTS = 200
 MAX_NESTING = 20
 QUOTED_FILE = "quoted.txt"
 
+_SIMPLER = "Send a simpler one."
 _WIDER = {"iso-8859-1": "cp1252", "gb2312": "gb18030", "ks_c_5601-1987": "cp949", "shift_jis": "cp932"}
 """What mail programs write in when they name these."""
 _SEALS = re.compile(r"application/(?:(?:x-)?pkcs7-signature|pgp-signature|pgp-keys)")
@@ -32,6 +33,13 @@ _PLACEHOLDER = re.compile(r"\[(?:cid|image):[^\]\n]{0,200}\]|[\ufffc\ufeff\u200b
 
 class Unreadable(Exception):
     """With the words for `Incoming.unreadable` and `Incoming.instead`."""
+
+
+class _Guarded(EmailPolicy):
+    def header_fetch_parse(self, name: str, value: str) -> Any:
+        if len(value) > MAX_FIELD_CHARACTERS:
+            raise Unreadable(f"a mail with a header of more than {MAX_FIELD_CHARACTERS:,} characters", _SIMPLER)
+        return super().header_fetch_parse(name, value)
 
 
 @dataclass(frozen=True)
@@ -65,10 +73,11 @@ def _parsed(raw: bytes) -> EmailMessage:
 
     def part(policy: EmailPolicy) -> EmailMessage:
         if next(made) > MAX_PARTS:
-            raise Unreadable(f"a mail of more than {MAX_PARTS} parts", "Send a simpler one.")
+            raise Unreadable(f"a mail of more than {MAX_PARTS} parts", _SIMPLER)
         return EmailMessage(policy)
 
-    return BytesParser(policy=EmailPolicy(message_factory=part)).parsebytes(raw)  # type: ignore[arg-type]
+    guarded: Any = _Guarded
+    return cast(EmailMessage, BytesParser(policy=guarded(message_factory=part)).parsebytes(raw))
 
 
 def _typed(text: str, head: Letterhead, own: str) -> tuple[list[str], list[str]]:
@@ -85,7 +94,7 @@ def _with_subject(text: str, subject: str) -> str:
 
 def _leaves(part: EmailMessage, depth: int = 0) -> Iterator[EmailMessage]:
     if depth > MAX_NESTING:
-        raise Unreadable(f"a mail whose parts are nested more than {MAX_NESTING} deep", "Send a simpler one.")
+        raise Unreadable(f"a mail whose parts are nested more than {MAX_NESTING} deep", _SIMPLER)
     if _ENCRYPTED.fullmatch(part.get_content_type()):
         raise Unreadable("an encrypted mail", "Send it unencrypted.")
     if part.get_content_maintype() != "multipart":

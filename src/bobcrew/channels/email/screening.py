@@ -12,7 +12,7 @@ from bobcrew.runtime.channel_settings.email import ADDRESS
 
 MAX_HEADER_BYTES = 128 * 1024
 MAX_FIELD_CHARACTERS = 2000
-"""Of a sender or a subject. Python's parser takes long over very long ones."""
+"""Of a header that is parsed. Python's parser takes long over very long ones."""
 MAX_ADDRESS_CHARACTERS = 190
 """It must fit in a room's name."""
 
@@ -60,7 +60,8 @@ class Letterhead:
 def screened(header: bytes, *, own: str, authserv_id: str) -> Letterhead:
     if len(header) > MAX_HEADER_BYTES:
         raise Ignored(f"its headers are longer than {MAX_HEADER_BYTES // 1024} KB")
-    parsed = BytesHeaderParser(policy=policy.default).parsebytes(header)
+    # The newer policy would parse a stranger's Content-Type, which can be made to take half a minute.
+    parsed = BytesHeaderParser(policy=policy.compat32).parsebytes(header)
     headers = [(name.lower(), _unfolded(value)) for name, value in parsed.raw_items()]
     first = dict(reversed(headers))
     # Python takes "From :" for no header at all, and a server may take it for the sender.
