@@ -2,6 +2,7 @@
 
 import threading
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from bobcrew.bots.roster import Roster
 from bobcrew.runtime.home import Home
@@ -12,6 +13,14 @@ from bobcrew.runtime.received.kinds import Received
 
 class Stopped(Exception):
     """Nobody is waiting for the answer any more."""
+
+
+class Rights(Enum):
+    OWNER = auto()
+    GUEST = auto()
+    """No MCP tools, no schedules and no coding agent."""
+    VISITOR = auto()
+    """A guest in a room that may be an owner's too, so its memory and reminders are left alone as well."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +36,8 @@ class Scene:
     """The inbox row that is being answered. The history that bots are shown ends before it."""
     files: tuple[Received, ...] = ()
     """What the person sent for the matter in hand. Every bot is shown them, as text from outside."""
+    rights: Rights = Rights.OWNER
+    """Of the person whose words are answered."""
     job: Context | None = None
     askers: tuple[str, ...] = ()
     """The bots that wait for this answer, the first of them the one that the person spoke to."""

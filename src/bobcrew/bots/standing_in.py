@@ -10,7 +10,7 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict
 
 from bobcrew.bots import briefing
-from bobcrew.bots.scene import Scene
+from bobcrew.bots.scene import Rights, Scene
 from bobcrew.runtime.ask import StandIn, ask
 from bobcrew.runtime.inbox import OWNER, Message
 from bobcrew.runtime.models.question import Said
@@ -26,6 +26,8 @@ def possible(scene: Scene) -> bool:
     """Bob cannot keep a `command:` agent from writing. Any agent can read files, so it answers only the owner."""
     settings = scene.home.settings
     if settings.has_model or scene.job or not settings.agent or settings.agent.startswith(("command:", "builtin")):
+        return False
+    if scene.rights is not Rights.OWNER:
         return False
     with scene.home.store.read() as session:
         return scene.message is None or session.get_one(Message, scene.message).role == OWNER

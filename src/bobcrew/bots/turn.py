@@ -10,7 +10,7 @@ from typing import Generic, TypeVar, cast
 from bobcrew.bots import briefing, enclosures, standing_in
 from bobcrew.bots.briefing import Background
 from bobcrew.bots.identity import TOOLS
-from bobcrew.bots.scene import Scene, Stopped
+from bobcrew.bots.scene import Rights, Scene, Stopped
 from bobcrew.bots.tools import vetoes
 from bobcrew.bots.tools.kit import Kit, Source
 from bobcrew.runtime import spend, worklog
@@ -138,6 +138,8 @@ def speak(
 
 def _tools(kit: Kit, wanted: Collection[str]) -> list[Tool]:
     allowed = {group.partition(":")[0] for group in kit.bot.tools}
+    if kit.scene.rights is not Rights.OWNER:
+        allowed.discard("mcp")
     tools: list[Tool] = []
     for group in (group for group in TOOLS if group in wanted and group in allowed):
         kit.scene.check()

@@ -7,7 +7,8 @@ from collections.abc import Callable
 
 from sqlalchemy import func, select
 
-from bobcrew.crew import rooms, turns
+from bobcrew.channels import lookout
+from bobcrew.crew import petitions, rooms, turns
 from bobcrew.crew.flow import Phase
 from bobcrew.crew.rooms import Room
 from bobcrew.crew.sitting import Listener
@@ -40,11 +41,11 @@ class Switchboard:
 
     def run(self, stopping: threading.Event) -> None:
         looked, ended = 0.0, set[str]()
-        with inbox.ARRIVED.heard_by(self._woken.set):
+        with inbox.ARRIVED.heard_by(self._woken.set), lookout.kept(self._fresh):
             while not stopping.is_set():
                 self._woken.clear()
                 if (now := time.monotonic()) - looked >= LOOK_SECONDS:
-                    looked, ended = now, self._whose_jobs_ended()
+                    looked, ended = now, self._behind()
                 for origin in dict.fromkeys([*self._waiting(), *ended]):
                     if self._may_take(origin):
                         self._busy.add(origin)
@@ -65,21 +66,21 @@ class Switchboard:
         with self._fresh.home.store.read() as session:
             return list(session.scalars(waiting.group_by(origin).order_by(func.min(Message.id))))
 
-    def _whose_jobs_ended(self) -> set[str]:
-        """The origins of the flows that have yet to follow the end of a worker's job."""
+    def _behind(self) -> set[str]:
+        """The origins of the flows that have yet to follow the end of a worker's job, or an owner's answer."""
         behind = select(func.coalesce(Room.origin, Room.id)).join(Job, Job.id == Room.flow["job"].as_string())
         behind = behind.where(
             Room.flow["phase"].as_string() == Phase.EXECUTION, Job.detached, Job.finished.is_not(None)
         )
         with self._fresh.home.store.read() as session:
-            return set(session.scalars(behind))
+            return set(session.scalars(behind)) | petitions.answered(session)
 
-    def _attend(self, origin: str, job_ended: bool) -> None:
+    def _attend(self, origin: str, behind: bool) -> None:
         home = self._fresh.home
         listener = Listener(pause=lambda: self._forget_drafts(origin), watch=self._watcher(origin))
         try:
             with turns.turn(home, origin, wait=False) as turn:
-                if job_ended:
+                if behind:
                     with home.store.read() as session:
                         family = rooms.family(session, origin)
                     for room in family:

@@ -7,7 +7,7 @@ from typing import Any
 from cyclopts import App
 from sqlalchemy.orm import Session
 
-from bobcrew.cli import output
+from bobcrew.cli import desk, output
 from bobcrew.runtime import artifacts, decisions, leases, progress
 from bobcrew.runtime.errors import BadInput, BobError, Busy, NeedsAnswer
 from bobcrew.runtime.home import Home, open_home
@@ -116,9 +116,20 @@ def go_on(home: Home, job_id: str, *, in_worker: bool = False) -> int:
 
 def carry(home: Home, job_id: str) -> Result:
     """Run a job here to its end, putting its questions to the user if there is a terminal."""
+    handed_over = False
     while True:
-        with attendance.attended(job_id, output.note) as show:
-            job, state = registry.carry(home, job_id, show)
+        if handed_over and desk.follow(home, job_id):
+            with home.store.read() as session:
+                job = records.find(session, job_id)
+                state = records.status(session, job)
+        else:
+            with home.store.read() as session:
+                was_detached = records.find(session, job_id).detached
+            with attendance.attended(job_id, output.note) as show:
+                job, state = registry.carry(home, job_id, show)
+            # An answer from a chat can come before the job has come to rest here.
+            if handed_over := job.detached and not was_detached and state is not Status.WAITING:
+                continue
         if job.result:
             return job.result
         standing = (job.interim or {}) | {"id": job_id}
@@ -129,14 +140,7 @@ def carry(home: Home, job_id: str) -> Result:
         if not output.can_prompt():
             offered = {"options": decision.options, "trade_offs": decision.trade_offs or {}}
             raise NeedsAnswer(how_to_answer(decision), **standing, **offered).as_logged()
-        from prompt_toolkit.shortcuts import choice
-
-        output.note(decision.shown)
-        chosen = choice("Your answer:", options=[(option, option) for option in decision.options])
-        with home.store.write() as session:
-            # It may have been answered elsewhere while the prompt was open.
-            if (still := decisions.open_for(session, job_id)) and still.key == decision.key:
-                still.settle(chosen)
+        handed_over = not desk.ask(home, decision) or handed_over
 
 
 def report(home: Home, result: Result, **more: object) -> int:

@@ -1,46 +1,63 @@
-"""Questions that belong to no flow of this room, listed and answered in it. No model is needed."""
+"""Questions that wait outside any flow of this room, listed and answered in it. No model is needed."""
 
 from collections.abc import Sequence
 
-from sqlalchemy import select
-from sqlalchemy.orm import Mapped, Session, mapped_column
-
-from bobcrew.crew import execution, pointing, projects, rooms
+from bobcrew.bots import actions
+from bobcrew.crew import access, execution, pointing, projects, rooms, settling, showing
 from bobcrew.crew.flow import Flow, Kind, Phase
 from bobcrew.crew.sitting import Sitting
-from bobcrew.runtime import decisions, outbox, questions, reasons
+from bobcrew.runtime import decisions, outbox
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.home import Home
-from bobcrew.runtime.jobs import hosts, records, workers
-from bobcrew.runtime.outbox import SYSTEM, OutboxRow, Reply
-from bobcrew.runtime.store.tables import Key, Table
+from bobcrew.runtime.jobs import records
+from bobcrew.runtime.outbox import SYSTEM, Reply
 from bobcrew.workshops import answering, waiting
 from bobcrew.workshops.waiting import Wait
 
-
-class Showing(Table):
-    """A reply that showed a question."""
-
-    __tablename__ = "showings"
-
-    reply: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
-    question: Mapped[Key]
+SEVERAL = "More than one thing has come since you last wrote, so I have not taken that as an answer. The latest:"
 
 
 def take(sitting: Sitting, flow: Flow, text: str) -> bool:
     """Whether the message asks what waits, or answers something that does."""
-    if not sitting.is_at_the_terminal:
-        return False
+    served = bool(sitting.message.channel)
+    if not (sitting.is_in_private if served else sitting.is_at_the_terminal):
+        return served and _in_public(sitting, flow, text)
     for told in answering.finish_all(sitting.home):
         sitting.tell(told, settles=False)
     if pointing.asks_what_waits(text):
-        _list(sitting, flow)
+        waiting.withdraw_overtaken(sitting.home)
+        sitting.routed("a question about what waits, answered from the records.")
+        settling.show(sitting, flow, "", waiting.nearest_first(waiting.everything(sitting.home), sitting.place))
         return True
-    waits = waiting.answerable(sitting.home)
     if said := pointing.addressed(text):
-        return _by_name(sitting, flow, waits, said)
-    offering = pointing.offering(waits, text)
+        return _by_name(sitting, flow, (waiting.everything if served else waiting.answerable)(sitting.home), said)
+    offering = pointing.offering(waiting.answerable(sitting.home), text)
     return bool(offering) and _by_option(sitting, flow, text, offering)
+
+
+def take_verdict(sitting: Sitting, text: str) -> bool:
+    """A bare yes or no, right after a question that came to a chat unasked. It must be meant for nothing else."""
+    if not (sitting.message.channel and pointing.is_a_verdict(text) and sitting.is_in_private):
+        return False
+    with sitting.home.store.read() as session:
+        if not (last := showing.last(session, sitting.message)):
+            return False
+        several = len(showing.since_they_spoke(session, sitting.message)) > 1
+        flow = rooms.current(session, rooms.in_hand(session, sitting.room)).flow
+        acting = actions.shown(session, rooms.family(session, sitting.origin), before=sitting.message.as_of)
+    wait = next((one for one in waiting.everything(sitting.home) if showing.name(one) in last), None)
+    if wait is None:
+        sitting.tell(flow.awake().with_reminder("The last question that I showed you no longer waits."))
+    elif several:
+        _ask_again(sitting, flow, SEVERAL, [wait])
+    elif acting or flow.phase in (Phase.DISCOVERY, Phase.APPROVAL):
+        how = f'For {wait.id}, say "{wait.id} {(wait.choices or ["YOUR WORDS"])[0]}" or the like, or press its button.'
+        sitting.tell(flow.with_reminder(f"That could answer two things, so I took it for neither. {how}"))
+    elif option := pointing.verdict_among(wait, text):
+        settling.give(sitting, flow, wait, option)
+    else:
+        _ask_again(sitting, flow, "That is not one of the answers.", [wait])
+    return True
 
 
 def follow_up(home: Home, job: records.Job, room: str) -> None:
@@ -50,35 +67,49 @@ def follow_up(home: Home, job: records.Job, room: str) -> None:
             outbox.post(session, room, Reply(bot=SYSTEM, text=job.result.report, files=job.result.files))
         elif decision := decisions.open_for(session, job.id):
             wait = waiting.of_decision(job, decision)
-            _show(session, room, _in_words(wait), [wait])
+            showing.post(session, room, Reply(bot=SYSTEM, text=showing.in_words(wait)), [wait])
         else:
             state = records.status(session, job)
             told = f"Job {job.id} is {state}. {records.next_step(job, state)}"
             outbox.post(session, room, Reply(bot=SYSTEM, text=told))
 
 
-def _list(sitting: Sitting, flow: Flow) -> None:
-    waiting.withdraw_overtaken(sitting.home)
-    waits = waiting.nearest_first(waiting.everything(sitting.home), sitting.place)
-    sitting.routed("a question about what waits, answered from the records.")
-    told = flow.awake().with_reminder("\n\n".join(map(_in_words, waits))).strip()
-    with sitting.writing(settles=True) as session:
-        _show(session, sitting.room, told or "No question waits for you.", waits)
+def _in_public(sitting: Sitting, flow: Flow, text: str) -> bool:
+    """Where a guest speaks or reads, nothing is listed or answered."""
+    said, asks = pointing.addressed(text), pointing.asks_what_waits(text)
+    if not (asks or (said and (said.certain or pointing.is_a_verdict(said.reply)))):
+        return False
+    if not sitting.is_a_guests:
+        sitting.tell(settling.NOT_HERE)
+    elif asks:
+        sitting.tell(flow.awake().with_reminder('Other questions are for the owners. Ask "how is it going?".'))
+    else:
+        access.refuse(sitting, "answer that")
+    return True
 
 
 def _by_name(sitting: Sitting, flow: Flow, waits: Sequence[Wait], said: pointing.Addressed) -> bool:
-    wait = next((wait for wait in waits if wait.id == said.id), None)
-    if wait is None:
-        if said.certain:
+    named = [wait for wait in waits if wait.id == said.id]
+    # Each repository numbers its own tasks.
+    if len(named) > 1 and len(last := [wait for wait in named if _was_shown(sitting, wait, last=True)]) == 1:
+        named = last
+    if len(named) > 1:
+        _ask_again(sitting, flow, "Several changes have that name. Words answer the one shown last.", named)
+        return True
+    if not named:
+        if said.certain or (sitting.message.channel and pointing.is_a_verdict(said.reply)):
             raise BadInput(f"Nothing waits as '{said.id}'. Ask \"what's waiting?\", or see `bob why {said.id}`.")
         return False
+    wait = named[0]
     option = pointing.option_named(wait, said.reply)
+    if not (option or wait.open_ended) and sitting.message.channel:
+        option = pointing.verdict_among(wait, said.reply)
     if not (option or said.certain or (said.likely and not flow.queue and _is_near(sitting, wait))):
         return False
     if not (option or wait.open_ended):
         option = next((named for _, named in pointing.offering([wait], said.reply)), None)
     if option or wait.open_ended:
-        _give(sitting, flow, wait, option or said.reply)
+        settling.give(sitting, flow, wait, option or said.reply)
     else:
         _ask_again(sitting, flow, "That is not one of the answers.", [wait])
     return True
@@ -92,7 +123,7 @@ def _by_option(sitting: Sitting, flow: Flow, text: str, offering: Sequence[tuple
         return False
     meant = [(wait, option) for wait, option in offering if _may_be_meant(sitting, flow, wait, option)]
     if len(meant) == 1:
-        _give(sitting, flow, *meant[0])
+        settling.give(sitting, flow, *meant[0])
     elif meant:
         _ask_again(sitting, flow, "Several questions have that answer. Name one.", [wait for wait, _ in meant])
     return bool(meant)
@@ -100,7 +131,7 @@ def _by_option(sitting: Sitting, flow: Flow, text: str, offering: Sequence[tuple
 
 def _may_be_meant(sitting: Sitting, flow: Flow, wait: Wait, option: str) -> bool:
     if pointing.is_a_verdict(option):
-        return not flow.is_open and _was_shown(sitting, wait, last=True)
+        return not (flow.is_open or sitting.message.channel) and _was_shown(sitting, wait, last=True)
     if pointing.steers_work(option):
         unfinished = (one.flow for one in projects.known(sitting) if one.flow.is_open)
         rivals = [one for one in (flow, *unfinished) if one.awake().phase not in (Phase.IDLE, Phase.REVIEW)]
@@ -116,60 +147,11 @@ def _is_near(sitting: Sitting, wait: Wait) -> bool:
 def _was_shown(sitting: Sitting, wait: Wait, *, last: bool = False) -> bool:
     """With `last`, in the last thing that the person was told before they spoke."""
     with sitting.home.store.read() as session:
-        family = rooms.family(session, sitting.origin)
-        heard = select(OutboxRow.id).where(OutboxRow.room.in_(family), OutboxRow.delivered <= sitting.message.as_of)
-        heard = heard.order_by(OutboxRow.id.desc()).limit(1) if last else heard
-        showings = select(Showing.reply).where(Showing.question == _name(wait), Showing.reply.in_(heard))
-        return session.scalar(showings.limit(1)) is not None
-
-
-def _give(sitting: Sitting, flow: Flow, wait: Wait, reply: str) -> None:
-    sitting.routed(f"an answer to {wait.id}.")
-    sitting.intent = "task"
-    if wait.kind is waiting.Kind.DECISION:
-        _give_to_job(sitting, wait, reply)
-        return
-    # Stored with the message, so that a kill can neither lose the answer nor have the words mean something else.
-    with sitting.writing(settles=True) as session:
-        if not (question := questions.find(session, wait.id)).is_pending:
-            questions.settle(session, question, reply, why=reasons.in_room(sitting.room), room=sitting.room)
-    outcome = answering.finish(sitting.home, wait.id) or f"{wait.id} has been settled elsewhere."
-    sitting.tell(flow.awake().with_reminder(outcome))
-
-
-def _give_to_job(sitting: Sitting, wait: Wait, option: str) -> None:
-    with sitting.writing(settles=True) as session:
-        job, decision = records.find(session, wait.id), decisions.open_for(session, wait.id)
-        if decision is None or decision.key != wait.key:
-            raise BadInput(f"Job {job.id} has been answered meanwhile. `bob jobs show {job.id}` shows how it stands.")
-        decision.settle(option, reasons.in_room(sitting.room), room=sitting.room)
-        job.paused, in_worker = False, job.detached and not hosts.is_hosted(session, job.resource)
-        then = f" A worker is taking it: see `bob jobs show {job.id}`." * in_worker
-        outbox.post(session, sitting.room, Reply(bot=SYSTEM, text=f'Job {job.id} has your answer, "{option}".{then}'))
-        if not in_worker:
-            sitting.carry(session, job.id)
-    if in_worker:
-        workers.ensure_one(sitting.home)
+        if last:
+            return showing.name(wait) in showing.last(session, sitting.message)
+        return bool(showing.seen(session, sitting.message, wait))
 
 
 def _ask_again(sitting: Sitting, flow: Flow, fault: str, waits: Sequence[Wait]) -> None:
     sitting.routed("an answer that settles no question.")
-    told = flow.awake().with_reminder("\n\n".join([fault, *map(_in_words, waits)]))
-    with sitting.writing(settles=True) as session:
-        _show(session, sitting.room, told, waits)
-
-
-def _show(session: Session, room: str, text: str, waits: Sequence[Wait]) -> None:
-    row = outbox.post(session, room, Reply(bot=SYSTEM, text=text))
-    session.flush()
-    session.add_all(Showing(reply=row.id, question=_name(wait)) for wait in waits if not wait.command)
-
-
-def _in_words(wait: Wait) -> str:
-    ways = [*(f"{wait.id} {option.name}" for option in wait.options), *[f"{wait.id}: YOUR WORDS"] * wait.open_ended]
-    how = wait.how if wait.command else "Say " + " or ".join(f'"{way}"' for way in ways) + "."
-    return f"{wait.shown}\n{how}"
-
-
-def _name(wait: Wait) -> str:
-    return f"{wait.id} {wait.key}"
+    settling.show(sitting, flow, fault, waits)

@@ -18,6 +18,11 @@ def as_text(brief: Brief) -> str:
     return "\n\n".join([f"Goal: {brief.goal}", *lists, f"Estimate: {brief.estimate}"])
 
 
+def shown(plan: Plan) -> Brief:
+    """The brief that the plan's own room may read."""
+    return plan.for_guests or plan.brief
+
+
 def as_reply(brief: Brief, *, opening: str, closing: str, offer: Offer | None = None) -> Reply:
     text = "\n\n".join(part for part in (opening, as_text(brief), closing) if part)
     return Reply(text=text, files=(brief.picture,) if brief.picture else (), offer=offer)

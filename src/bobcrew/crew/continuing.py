@@ -1,6 +1,6 @@
 """A message that may belong to a flow: one that is open, one that rests, or a project delivered earlier."""
 
-from bobcrew.crew import attaching, execution, exploring, finding, hearing, intent, moving, projects, replies, rooms
+from bobcrew.crew import attaching, execution, exploring, finding, hearing, intent, moving, projects, replies, rooms, vouching
 from bobcrew.crew import flow as flows
 from bobcrew.crew.classifying import verdicts
 from bobcrew.crew.flow import Flow, Kind, Move, Phase
@@ -34,6 +34,8 @@ def answer(sitting: Sitting, flow: Flow, text: str) -> None:
         move = exploring.hear(flow, text, meaning)
     elif flow.phase is Phase.APPROVAL and meaning is Meaning.APPROVE and _last_heard_elsewhere(sitting):
         move = flows.say(flow, f"Is that a yes to the brief for {flow.name.rstrip('.')}? {flow.awaited}")
+    elif flow.phase is Phase.APPROVAL and meaning is Meaning.APPROVE and vouching.asks_again(sitting, flow):
+        return
     else:
         move = hearing.hear(flow, text, seen_plan=message.seen_plan, meaning=meaning)
     moving.press_on(sitting, sitting.store(move))

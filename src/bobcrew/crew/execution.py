@@ -2,32 +2,48 @@
 
 from sqlalchemy.orm import Session
 
-from bobcrew.crew import replies, rooms
+from bobcrew.crew import access, pointing, replies, rooms, settling
 from bobcrew.crew.flow import Flow, Move, Phase, cancelled, say
 from bobcrew.crew.replies import Meaning
 from bobcrew.crew.sitting import Sitting
 from bobcrew.runtime import decisions, reasons
 from bobcrew.runtime.jobs import records, steering
 from bobcrew.runtime.jobs.records import Job, Status
+from bobcrew.runtime.outbox import Reply
+from bobcrew.workshops import waiting
+from bobcrew.workshops.waiting import Wait
 
 
 def take(sitting: Sitting, flow: Flow, text: str) -> None:
+    sitting.intent = flow.intent
+    if not access.may_direct(sitting, flow) and replies.read_reply(text) is not Meaning.CANCEL:
+        access.refuse(sitting, "answer, change or resume this work", 'You can ask how it is going, or say "cancel".')
+        return
+    if sitting.message.channel and (wait := _question(sitting, flow)):
+        if option := pointing.option_named(wait, text):
+            settling.give(sitting, flow, wait, option)
+            return
+        if flow.plan and flow.plan.for_guests and replies.read_reply(text) is not Meaning.CANCEL:
+            sitting.tell(settling.NOT_HERE)
+            return
     with sitting.writing(settles=True) as session:
         job = records.find(session, str(flow.job))
         move, carry = hear(session, flow, job, text)
         rooms.save(session, sitting.room, move)
         if carry:
             sitting.carry(session, job.id)
-    sitting.intent = flow.intent
 
 
 def is_an_option(sitting: Sitting, flow: Flow, text: str) -> bool:
     """Whether `text` is one of the answers that the job's open question offers."""
-    if flow.phase is not Phase.EXECUTION:
-        return False
+    wait = _question(sitting, flow) if flow.phase is Phase.EXECUTION else None
+    return bool(wait and pointing.option_named(wait, text))
+
+
+def _question(sitting: Sitting, flow: Flow) -> Wait | None:
     with sitting.home.store.read() as session:
         decision = decisions.open_for(session, str(flow.job))
-        return bool(decision and decision.option_for(text))
+        return waiting.of_decision(records.find(session, decision.job), decision) if decision else None
 
 
 def hear(session: Session, flow: Flow, job: Job, text: str) -> tuple[Move, bool]:
@@ -43,7 +59,7 @@ def hear(session: Session, flow: Flow, job: Job, text: str) -> tuple[Move, bool]
         decision.settle(text, reasons.in_room(str(job.room)))
         return Move(flow), True
     if decision:
-        return say(flow, decision.prompt), False
+        return Move(flow, (Reply(text=decision.prompt, offer=decision.offer),)), False
     if meaning is Meaning.APPROVE or replies.means_again(text):
         job.paused = False
         return say(flow, "Going on from where I stopped."), True

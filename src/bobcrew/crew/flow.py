@@ -179,7 +179,7 @@ def questioned(flow: Flow, questions: list[Question]) -> Move:
 def briefed(flow: Flow, plan: Plan, *, approved: bool = False, opening: str = "") -> Move:
     opening = opening or ("Here is the revised brief." if flow.plan else "Here is the brief.")
     closing, offer = ("", None) if approved else (APPROVAL_PROMPT, briefs.offer(plan))
-    reply = briefs.as_reply(plan.brief, opening=opening, closing=closing, offer=offer)
+    reply = briefs.as_reply(briefs.shown(plan), opening=opening, closing=closing, offer=offer)
     return Move(flow.but(phase=Phase.APPROVAL, plan=plan, built=False, queue=()), (reply,), approved)
 
 
@@ -196,6 +196,9 @@ def finished(flow: Flow, result: Result, *, cancelled: bool) -> Move:
     """The job has ended, and has told the room its result."""
     if cancelled:
         return Move(flow.but(phase=Phase.IDLE))
+    if flow.plan and flow.plan.for_guests:
+        how = "is done" if result.ok else "has ended unfinished"
+        return say(flow.but(phase=Phase.IDLE, built=True), f"This work {how}: {flow.name}\nThe owners have its report.")
     request = flow.request.model_copy(update={"delivered": result})
     return say(flow.but(phase=Phase.REVIEW, request=request, built=True), REVIEW_PROMPT if result.ok else FAILED_PROMPT)
 

@@ -23,7 +23,7 @@ from bobcrew.runtime.outbox import Reply
 from bobcrew.workshops.protocol import Plan, Question
 
 ADDED = Question(key="crew.added", text="Is there anything to add?")
-_NO_ANSWERS = "Answering that needs a model. `bob project brief` and `bob jobs show ID` have all that I know."
+_NO_ANSWERS = "Answering that needs a model. All that I know is in what I have shown you."
 _ORDINALS = ("first", "second", "third", "fourth")
 
 

@@ -13,7 +13,7 @@ from bobcrew.workshops.protocol import Declined, Request
 
 def press_on(sitting: Sitting, flow: Flow) -> None:
     """Make Bob's moves, until the next one is the user's."""
-    sitting.intent = flow.intent
+    sitting.intent, sitting.for_a_guest = flow.intent, sitting.for_a_guest or flow.request.guest
     flow = flow.but(hurried=flow.hurried or sitting.message.yes)
     while flow.is_bobs_move:
         sitting.listener.pause()
@@ -55,6 +55,6 @@ def _as_it_stands(sitting: Sitting, flow: Flow) -> Request:
     with sitting.home.store.read() as session:
         guests = rooms.members(session, sitting.room)[1:] if sitting.room != sitting.origin else ()
     team = tuple(bot for bot in dict.fromkeys([*flow.request.team, *guests]) if bot in sitting.roster.bots)
-    here = {"room": sitting.room, "origin": sitting.origin}
+    here = {"room": sitting.room, "origin": sitting.origin, **({"folder": None} if flow.request.guest else {})}
     text = intent.without_waving(flow.request.text)
     return flow.request.model_copy(update={"text": text, "team": team, "hurried": flow.hurried, **here})

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bobcrew.bots import needs
 from bobcrew.crew import flow as flows
-from bobcrew.crew import hearing, intent, moving, projects, talk
+from bobcrew.crew import hearing, intent, moving, projects, rooms, talk
 from bobcrew.crew.classifying import intents
 from bobcrew.crew.classifying.intents import Guess, Intent
 from bobcrew.crew.flow import Flow, Kind, Phase
@@ -71,6 +71,19 @@ def route(sitting: Sitting, text: str) -> None:
     question = Question(key=MEANT, text=f"I am not sure what you are after. Which is it?\n{choices}", options=options)
     unsure = Flow(phase=Phase.DISCOVERY, kind=Kind.UNSURE, request=sitting.request(text), queue=(question,))
     projects.begin(sitting, flows.ask_next(unsure.but(intent=guess.label)))
+
+
+def settle(sitting: Sitting, flow: Flow, text: str) -> bool:
+    """End an unsure flow. If `text` says what its message was after, follow that."""
+    label = meant(flow, text)
+    with sitting.writing() as session:
+        rooms.save(session, sitting.room, flows.Move(Flow()))
+    if label:
+        sitting.routed(f"the user's word that the last message was {label}.")
+        sitting.decided(reasons.Kind.ANSWERED, f"The last message was {label}.", reasons.in_room(sitting.room))
+        sitting.for_a_guest = sitting.for_a_guest or flow.request.guest
+        follow(sitting, flow.request.text, label)
+    return label is not None
 
 
 def meant(flow: Flow, text: str) -> Intent | None:

@@ -61,6 +61,24 @@ def admitted(session: Session, settings: Settings, channel: str) -> dict[str, st
     return {one.id: str(one.role) for one in paired(session) if one.channel == channel} | listed(settings, channel)
 
 
+def guests_may_read(session: Session, settings: Settings, room: str) -> bool:
+    """Whether the room is a group, or the chat of someone who is no owner."""
+    chat = session.get(chats.Chat, room)
+    return chat is not None and not (chat.person and role_of(session, settings, chat.channel, chat.person) == OWNER)
+
+
+def owners_rooms(session: Session, settings: Settings) -> list[str]:
+    """The direct chat of each owner who has written, on the services that are set up."""
+    found = (
+        chats.with_person(session, channel, person)
+        for channel in session.scalars(select(chats.Chat.channel).distinct()).all()
+        if account(settings, channel).is_set_up
+        for person, role in admitted(session, settings, channel).items()
+        if role == OWNER
+    )
+    return [chat.room for chat in found if chat]
+
+
 def paired(session: Session) -> Sequence[Person]:
     return session.scalars(select(Person).where(Person.role.is_not(None)).order_by(Person.since)).all()
 

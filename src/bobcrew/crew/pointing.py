@@ -22,7 +22,7 @@ _WHAT_WAITS = (
     rf"(?:what|anything)(?: that)? needs my (?:answer|decision|approval|attention|input)"
 )
 _ADDRESSED = re.compile(
-    r"(?P<verb>(?:bob )?answer(?: to)?(?: question| job)? +)?(?P<id>q[0-9]{1,9}|[0-9a-f]{10})"
+    r"(?P<verb>(?:bob )?answer(?: to)?(?: question| job)? +)?(?P<id>[qt][0-9]{1,9}|[0-9a-f]{10})"
     r"(?:(?P<colon> ?:)\s*|,?\s+)(?(verb)(?:with +)?)(?P<reply>\S.*)",
     re.IGNORECASE | re.DOTALL,
 )
@@ -58,7 +58,7 @@ def addressed(text: str) -> Addressed | None:
 
 def option_named(wait: Wait, reply: str) -> str | None:
     """For a reply that is known to be for `wait`, so that a number will do too."""
-    return asking.named([option.name for option in wait.options], reply)
+    return asking.named(wait.choices, reply)
 
 
 def offering(waits: Sequence[Wait], text: str) -> list[tuple[Wait, str]]:
@@ -73,6 +73,13 @@ def offering(waits: Sequence[Wait], text: str) -> list[tuple[Wait, str]]:
             named = [o for o in wait.options if f" {words_of(o.name)} " in f" {plain} " and not is_a_verdict(o.name)]
         found += [(wait, named[0].name)] if len(named) == 1 else []
     return found
+
+
+def verdict_among(wait: Wait, reply: str) -> str | None:
+    """The answer that is the same yes or no as `reply`, as "approve" is for "ok"."""
+    meaning = replies.read_reply(reply)
+    same = [choice for choice in wait.choices if is_a_verdict(choice) and replies.read_reply(choice) is meaning]
+    return same[0] if len(same) == 1 else None
 
 
 def is_a_verdict(word: str) -> bool:

@@ -53,9 +53,13 @@ def of(session: Session, room: str) -> list[Kept]:
 
 
 def known(sitting: Sitting) -> list[Kept]:
-    """As `of`, with those of the message's own room first, or alone if its sender stays there."""
+    """As `of`, with those of the message's own room first, or alone if its sender stays there.
+
+    An owner's are hidden from a guest, who therefore cannot cancel, resume, reopen or undo them.
+    """
     with sitting.home.store.read() as session:
         everything = of(session, sitting.room if sitting.is_confined else sitting.origin)
+    everything = [one for one in everything if one.flow.request.guest or not sitting.is_a_guests]
     return sorted(everything, key=lambda one: sitting.origin != sitting.room != one.room)
 
 
@@ -130,6 +134,14 @@ def take_up(sitting: Sitting, kept: Kept) -> Flow:
             rooms.save(session, kept.room, Move(kept.flow))
         sitting.go(session, kept.room)
         return rooms.catch_up(session, kept.room).awake()
+
+
+def rehouse(session: Session, origin: str, kept: Kept, seed: str) -> str:
+    """Take a flow off the shelf and give it a project room, so that the one in its old room is not disturbed."""
+    session.delete(session.get_one(Shelved, kept.shelved))
+    row = rooms.opened(session, _name(kept.flow, seed))
+    row.origin, row.title = origin, kept.flow.name
+    return row.id
 
 
 def is_free(sitting: Sitting, kept: Kept) -> bool:

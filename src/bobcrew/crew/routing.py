@@ -4,6 +4,7 @@ import re
 
 from bobcrew.bots import actions, memory, needs, reminders
 from bobcrew.crew import (
+    access,
     answers,
     attaching,
     bearing,
@@ -12,6 +13,7 @@ from bobcrew.crew import (
     educating,
     execution,
     intent,
+    job_orders,
     keeping,
     mentions,
     opening,
@@ -23,11 +25,11 @@ from bobcrew.crew import (
     talk,
 )
 from bobcrew.crew.classifying import intents
-from bobcrew.crew.flow import Flow, Kind, Move, Phase
+from bobcrew.crew.flow import Flow, Kind, Phase
 from bobcrew.crew.mentions import Mentions
 from bobcrew.crew.replies import Meaning
 from bobcrew.crew.sitting import Sitting
-from bobcrew.runtime import outbox, prompts, reasons
+from bobcrew.runtime import outbox, prompts
 from bobcrew.runtime.outbox import LEADER
 
 _SEND_IT = re.compile(r"(?:(?:yes|ok|okay|please)[ ,.!]+)*send(?: it| that)?(?:,? please)?[.!]*", re.IGNORECASE)
@@ -49,13 +51,18 @@ def _route(sitting: Sitting) -> None:
         return
     whom = mentions.read(sitting.message.text, sitting.roster)
     text = whom.rest
-    if _settles_an_action(sitting, text):
+    if (_is_for_bob(whom) and answers.take_verdict(sitting, text)) or _settles_an_action(sitting, text):
         return
     flow = _flow_in_hand(sitting, text, whom)
+    while access.is_closed_to(sitting, flow):
+        if not _steps_past(sitting, flow, text):
+            return
+        flow = sitting.flow()
     if _is_for_bob(whom) and attaching.take(sitting, flow, text):
         return
     if (
         (_is_for_bob(whom) and (educating.switch(sitting, flow, text) or answers.take(sitting, flow, text)))
+        or job_orders.take(sitting, flow, text)
         or cancelling.cancel(sitting, flow, text)
         or _answers_the_job(sitting, flow, text)
         or standing.raise_cap(sitting, flow, text)
@@ -97,6 +104,16 @@ def _flow_in_hand(sitting: Sitting, text: str, whom: Mentions) -> Flow:
     return sitting.flow()
 
 
+def _steps_past(sitting: Sitting, flow: Flow, text: str) -> bool:
+    """A guest may turn to something else once an owner's flow has had its say. Otherwise they are answered here."""
+    if (flow.resting or flow.phase is Phase.REVIEW) and bearing.turns_away(sitting, flow, text):
+        projects.leave(sitting, flow)
+        return True
+    if not standing.progress(sitting, flow, text):
+        access.refuse(sitting, access.OWNERS_WORK, "For something of your own, write to me directly.")
+    return False
+
+
 def _settles_an_action(sitting: Sitting, text: str) -> bool:
     """A yes approves an action only if the last thing that the person was told came from the action's room."""
     meaning, received = replies.read_reply(text), sitting.message.as_of
@@ -110,6 +127,9 @@ def _settles_an_action(sitting: Sitting, text: str) -> bool:
             waiting = actions.shown(session, outbox.last_heard_in(session, family, before=received), before=received)
     if not waiting:
         return False
+    if sitting.is_a_guests:
+        access.refuse(sitting, "allow or drop a bot's action")
+        return True
     sitting.routed(f"a {'yes' if approved else 'no'} to a waiting action.")
     sitting.intent = "task"
     settled = meaning is not Meaning.CANCEL or not sitting.flow().is_open
@@ -133,6 +153,8 @@ def _is_a_plain_order(sitting: Sitting, flow: Flow, text: str) -> bool:
     in_flow = flow.is_open and flow.resting is not Phase.REVIEW
     if in_flow and not _OF_MEMORY.search(text):
         return False
+    if access.refuses_order(sitting, text):
+        return True
     told = reminders.obey(sitting.home, sitting.origin, text, asked=sitting.message.received)
     told = told or memory.obey(sitting.home, sitting.origin, text, in_flow=in_flow)
     if told:
@@ -146,14 +168,7 @@ def _continues(sitting: Sitting, flow: Flow, text: str, whom: Mentions) -> bool:
     """Whether the open flow takes the message. If not, it has been left."""
     awake = flow.awake()
     if flow.kind is Kind.UNSURE:
-        label = None if whom else opening.meant(flow, text)
-        with sitting.writing() as session:
-            rooms.save(session, sitting.room, Move(Flow()))
-        if label:
-            sitting.routed(f"the user's word that the last message was {label}.")
-            sitting.decided(reasons.Kind.ANSWERED, f"The last message was {label}.", reasons.in_room(sitting.room))
-            opening.follow(sitting, flow.request.text, label)
-        return label is not None
+        return opening.settle(sitting, flow, "" if whom else text)
     beside = bearing.is_beside(sitting, awake, text, whom)
     if not (whom and beside and not flow.resting) and bearing.turns_away(sitting, flow, text):
         projects.leave(sitting, flow)

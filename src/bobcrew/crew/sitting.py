@@ -9,10 +9,11 @@ from pathlib import Path
 
 from sqlalchemy.orm import Session
 
-from bobcrew.bots import roster
-from bobcrew.bots.scene import Scene
-from bobcrew.crew import accounting, offers, rooms
-from bobcrew.crew.flow import Flow, Move, Phase
+from bobcrew.bots import reminders, roster
+from bobcrew.bots.scene import Rights, Scene
+from bobcrew.crew import accounting, offers, people, petitions, rooms
+from bobcrew.crew.chats import Chat
+from bobcrew.crew.flow import Flow, Move, Phase, notice
 from bobcrew.crew.tray import Tray
 from bobcrew.runtime import leases, outbox, reasons, teaching, worklog
 from bobcrew.runtime.errors import Busy
@@ -48,11 +49,14 @@ class Sitting:
     """The jobs that the caller is to carry, once it has let the room go."""
     files_told: bool = False
     """Whether the sender has been told what becomes of the files that no flow has taken."""
+    for_a_guest: bool = field(init=False)
+    """Whether the words in hand are a guest's. They stay so when an owner answers a question about them."""
     is_confined: bool = field(init=False)
     """Whether it was said in a project room by name. Its sender would hear nothing from any other room."""
 
     def __post_init__(self) -> None:
         self.is_confined = not self.message.follows and self.room != self.origin
+        self.for_a_guest = self.is_a_guests
 
     @property
     def room(self) -> str:
@@ -62,6 +66,25 @@ class Sitting:
     def is_at_the_terminal(self) -> bool:
         """Whether it is from the owner, on this machine. A player in the game's chat is not, whatever their role."""
         return self.message.role == OWNER and self.message.folder is not None
+
+    @property
+    def is_a_guests(self) -> bool:
+        """Only an owner can set a schedule, so its requests count as theirs."""
+        return self.message.role not in (OWNER, reminders.SCHEDULE)
+
+    @cached_property
+    def is_in_private(self) -> bool:
+        """Whether it is from an owner, and only owners read the room."""
+        if self.message.role != OWNER or not (self.message.folder or self.message.channel):
+            return False
+        with self.home.store.read() as session:
+            return not people.guests_may_read(session, self.home.settings, self.origin)
+
+    @cached_property
+    def guests_rights(self) -> Rights:
+        with self.home.store.read() as session:
+            chat = session.get(Chat, self.origin)
+        return Rights.GUEST if chat and chat.person else Rights.VISITOR
 
     @cached_property
     def place(self) -> Path | None:
@@ -82,7 +105,7 @@ class Sitting:
 
     def request(self, text: str) -> Request:
         folder = Path(self.message.folder) if self.message.folder else None
-        return Request(text=text, folder=folder, room=self.room, origin=self.origin)
+        return Request(text=text, folder=folder, room=self.room, origin=self.origin, guest=self.for_a_guest)
 
     def fits(self, text: str) -> dict[str, Fit]:
         return {name: workshop.fit(self.request(text)) for name, workshop in self.workshops.items()}
@@ -99,6 +122,7 @@ class Sitting:
             present=present,
             message=self.message.id,
             files=files,
+            rights=self.guests_rights if self.for_a_guest else Rights.OWNER,
         )
 
     def flow(self, room: str | None = None) -> Flow:
@@ -122,12 +146,16 @@ class Sitting:
             pass
 
     def store(self, move: Move) -> Flow:
-        """Store a move with its replies, and start the job that it approves."""
+        """Store a move with its replies, and start the job that it approves. A guest's yes may only ask for it."""
         with self.writing(settles=True) as session:
+            plan = move.flow.plan
+            if move.approved and plan and self.is_a_guests and registry.needs_owner(self.home, plan):
+                move = notice(move.flow, petitions.put(session, self.home, self.message, self.origin, plan))
             if move.approved and move.flow.plan:
                 approval = f"{self.room} {self.message.id} {self.message.received}"
+                room, queue = None if move.flow.plan.for_guests else self.room, move.flow.request.guest
                 try:
-                    job = registry.submit(session, self.home, move.flow.plan, approval, room=self.room)
+                    job = registry.submit(session, self.home, move.flow.plan, approval, room=room, queue=queue)
                 except Busy as busy:
                     raise Busy(f"{busy} Your request is kept: say yes again after that.") from busy
                 move = Move(move.flow.but(phase=Phase.EXECUTION, job=job), move.replies, approved=True)

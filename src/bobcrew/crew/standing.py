@@ -4,12 +4,11 @@ import re
 
 from sqlalchemy import func, select
 
-from bobcrew.crew import execution, finding, moving, projects, remarks
+from bobcrew.crew import access, briefs, execution, finding, moving, petitions, projects, remarks
 from bobcrew.crew import flow as flows
 from bobcrew.crew.flow import Flow, Move, Phase
 from bobcrew.crew.sitting import Sitting
 from bobcrew.runtime import daily, decisions, reasons
-from bobcrew.runtime.inbox import OWNER
 from bobcrew.runtime.jobs import records
 from bobcrew.runtime.jobs.records import Status
 from bobcrew.runtime.progress import Progress
@@ -39,7 +38,7 @@ def progress(sitting: Sitting, flow: Flow, text: str) -> bool:
     sitting.routed("a question about progress, answered from the records.")
     sitting.intent = meant[0].intent if meant else sitting.intent
     told = [_how_it_stands(sitting, one, here=one == flow) for one in meant]
-    told += [_how_the_job_stands(sitting, job, by_command=True) for job in apart]
+    told += [of_job(sitting, job, by_command=True) for job in apart]
     sitting.tell("\n\n".join(told) or "Nothing is in progress. Say what you want made.")
     return True
 
@@ -80,13 +79,17 @@ def raise_cap(sitting: Sitting, flow: Flow, text: str) -> bool:
     asked = bool(flow.queue) or flow.awake().phase is Phase.APPROVAL or flow.phase is Phase.REVIEW
     flow, named = flow.awake(), bool(_NAMES_A_CAP.search(text))
     reached = _daily_cap_is_reached(sitting)
-    if flow.phase is Phase.EXECUTION and not wish.daily and _raise_for_job(sitting, flow, wish, named and not reached):
+    of_the_job = flow.phase is Phase.EXECUTION and not wish.daily and not sitting.is_a_guests
+    if of_the_job and _raise_for_job(sitting, flow, wish, named and not reached):
         return True
     of_the_plan = asked and not re.search(r"\bcap\b", text, re.IGNORECASE)
     # "Make the budget $50 a day" may be about a holiday.
     of_the_day = wish.daily and named and (reached or not _A_BUDGET.search(text))
     if not (of_the_day or (not of_the_plan and (named or reached))):
         return False
+    if sitting.is_a_guests:
+        access.refuse(sitting, "raise a cap")
+        return True
     sitting.routed("a raise of the daily cap.")
     told = daily.raise_cap(sitting.home, to=wish.to, by=wish.by)
     sitting.decided(reasons.Kind.ANSWERED, told, reasons.in_room(sitting.room))
@@ -155,9 +158,12 @@ def _daily_cap_is_reached(sitting: Sitting) -> bool:
 def _how_it_stands(sitting: Sitting, flow: Flow, *, here: bool) -> str:
     flow, name = flow.awake(), flow.name.rstrip(".")
     if flow.phase is Phase.EXECUTION and flow.job:
-        return _how_the_job_stands(sitting, flow.job)
+        return of_job(sitting, flow.job)
     if flow.phase is Phase.IDLE:
         return f"Nothing is in progress. The last work was {'finished' if flow.built else 'closed'}: {name}."
+    with sitting.home.store.read() as session:
+        if flow.phase is Phase.APPROVAL and flow.plan and petitions.is_open(session, sitting.origin, flow.plan):
+            return f"{name}: nothing has started, as the brief waits for an owner's yes."
     state = {
         Phase.APPROVAL: f"nothing has started, as the brief waits for your yes. Estimate: {_estimate(flow)}",
         Phase.REVIEW: "it has ended, and waits for your review",
@@ -166,22 +172,26 @@ def _how_it_stands(sitting: Sitting, flow: Flow, *, here: bool) -> str:
 
 
 def _estimate(flow: Flow) -> str:
-    return flow.plan.brief.estimate.rstrip(".") if flow.plan else ""
+    return briefs.shown(flow.plan).estimate.rstrip(".") if flow.plan else ""
 
 
 def _started_by_a_command(sitting: Sitting) -> list[str]:
-    """The unfinished jobs that belong to no room. Only the owner is told of them."""
+    """The unfinished jobs that belong to no room. Only an owner is told of them, and no guest reads along."""
+    if not sitting.is_in_private:
+        return []
     with sitting.home.store.read() as session:
-        return [job.id for job in records.unfinished(session) if job.room is None and sitting.message.role == OWNER]
+        return [job.id for job in records.unfinished(session) if job.room is None]
 
 
-def _how_the_job_stands(sitting: Sitting, job_id: str, *, by_command: bool = False) -> str:
+def of_job(sitting: Sitting, job_id: str, *, by_command: bool = False) -> str:
     with sitting.home.store.read() as session:
         job = records.find(session, job_id)
         status, decision = records.status(session, job), decisions.open_for(session, job_id)
         last = session.scalar(select(Progress).filter_by(job=job_id).order_by(Progress.id.desc()).limit(1))
         spent = session.scalar(select(func.sum(SpendRow.cost_usd)).filter_by(job=job_id))
     state = "I am still working on" if status is Status.RUNNING else f"This work is {status}"
+    if job.room is None and not sitting.is_in_private:
+        return f"{state}: {job.title}"
     lines = [f"{state}: {job.title}", f"Latest: {last}" if last else "", f"Cost so far: ${spent:.2f}" if spent else ""]
     if by_command:
         lines.append(records.next_step(job, status))

@@ -6,11 +6,11 @@ from contextlib import closing
 from sqlalchemy import select
 
 from bobcrew.bots import answering, needs, standing_in
-from bobcrew.crew import briefs, projects, rooms
+from bobcrew.crew import access, briefs, projects, rooms
 from bobcrew.crew.flow import Flow, Move, Phase
 from bobcrew.crew.sitting import Sitting
 from bobcrew.runtime import outbox, prompts
-from bobcrew.runtime.errors import NeedsAnswer
+from bobcrew.runtime.errors import BadInput, NeedsAnswer
 from bobcrew.runtime.models import choice
 from bobcrew.runtime.outbox import SYSTEM, OutboxRow, Reply
 
@@ -66,7 +66,7 @@ def _store(sitting: Sitting, reply: Reply | None, failures: Sequence[answering.F
         if reply:
             outbox.post(session, sitting.room, reply, answers=sitting.message.id)
         for failure in failures:
-            told = f"{sitting.roster.name_of(failure.bot)} could not answer. {failure.error}"
+            told = f"{sitting.roster.name_of(failure.bot)} could not answer. {access.in_words(sitting, failure.error)}"
             outbox.post(session, sitting.room, Reply(bot=SYSTEM, text=told))
         if then:
             rooms.save(session, sitting.room, Move(then))
@@ -99,6 +99,8 @@ def offers(sitting: Sitting) -> str:
 
 def needs_a_model(sitting: Sitting, doing: str) -> None:
     missing = choice.missing(sitting.home.settings, doing)
+    if sitting.is_a_guests:
+        missing = BadInput(f"{doing} needs a model, and my owner has set none.")
     if isinstance(missing, NeedsAnswer):
         raise missing
     able = ", and ".join(one.offers for one in sitting.workshops.values() if not getattr(one, "needs_model", False))
@@ -106,7 +108,7 @@ def needs_a_model(sitting: Sitting, doing: str) -> None:
 
 
 def _situation(flow: Flow) -> str:
-    brief = briefs.as_text(flow.plan.brief) if flow.plan else flow.request.text
+    brief = briefs.as_text(briefs.shown(flow.plan)) if flow.plan else flow.request.text
     return prompts.render(
         "bobcrew.crew",
         "aside",

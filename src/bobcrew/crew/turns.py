@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from sqlalchemy import select
 
 from bobcrew.bots import actions, reminders
-from bobcrew.crew import rooms, routing
+from bobcrew.crew import access, granting, rooms, routing
 from bobcrew.crew.flow import Flow
 from bobcrew.crew.sitting import Listener, Sitting
 from bobcrew.runtime import crashes, leases, outbox, reasons, secrets
@@ -41,9 +41,10 @@ class Turn:
             (self._serve if message.channel else self._handle)(message, listener or Listener())
 
     def catch_up(self, room: str) -> Flow:
-        """Store what follows from the end of the room's job, and ask about any action that its bots want to take."""
+        """Store what follows from a job's end or an owner's answer, and ask about any action that bots want to take."""
         with self.home.store.write() as session:
             self.lease.fence(session)
+            granting.follow(session, self.home, self.origin)
             flow = rooms.catch_up(session, room)
             actions.put_to_user(session, room)
         return flow
@@ -84,10 +85,12 @@ class Turn:
                 outcome = outcome.model_copy(
                     update={"error": told, "exit_code": fault.exit_code, "fields": fault.fields}
                 )
-                outbox.post(session, sitting.room, outbox.Reply(bot=outbox.SYSTEM, text=told))
+                shown = secrets.redact(access.in_words(sitting, fault))
+                outbox.post(session, sitting.room, outbox.Reply(bot=outbox.SYSTEM, text=shown))
             if isinstance(fault, Refused):
                 since = message.received
                 reasons.record_refusal(session, fault, "a message", since=since, place=sitting.place, room=sitting.room)
+            granting.follow(session, self.home, self.origin)
             rooms.catch_up(session, sitting.room)
             actions.put_to_user(session, sitting.room)
             said = outbox.since(session, rooms.family(session, self.origin), began)

@@ -15,6 +15,9 @@ from bobcrew.runtime.store.tables import Now, Serial, Table
 
 IN_THE_TERMINAL = "You answered in the terminal."
 MAX_ANSWER_CHARACTERS = 20_000
+CREW = "crew"
+"""In place of a workshop, for a guest's request. The crew acts on its answer when it next holds the guest's room."""
+APPROVE, REJECT = "approve", "reject"
 
 
 class Question(Table):

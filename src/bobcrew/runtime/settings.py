@@ -67,6 +67,8 @@ class Settings(BaseSettings):
     """The coding agent, where neither a flag nor the repository names one."""
     notify: bool = True
     """Whether a desktop notification tells that a sprint has ended or needs you."""
+    notify_chats: bool = True
+    """Whether `bob serve` tells the owners' chats what newly waits, and that a detached sprint has ended."""
     theme: str = "plain"
     """What the crew is called, and how its bots get on where their files do not say."""
     encoder: str | None = None

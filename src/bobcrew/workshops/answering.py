@@ -38,7 +38,7 @@ def finish_all(home: Home) -> list[str]:
     with home.store.read() as session:
         pending = [question for question in questions.waiting(session) if question.is_pending]
     told = []
-    for question in pending:
+    for question in (one for one in pending if one.workshop != questions.CREW):
         # A failure is stored with the question, which then waits again.
         with suppress(BobError):
             if outcome := finish(home, question.name):
@@ -46,7 +46,16 @@ def finish_all(home: Home) -> list[str]:
     return told
 
 
+def passed_on(question: questions.Question) -> str:
+    """What comes of the answer to a guest's request."""
+    if question.answer == questions.APPROVE:
+        return f"Approved {question.name}. `bob serve` starts the work, and tells the guest."
+    return f"Rejected {question.name}. `bob serve` tells the guest."
+
+
 def _heed(home: Home, question: questions.Question) -> str:
+    if question.workshop == questions.CREW:
+        return passed_on(question)
     try:
         heed = getattr(registry.named(home, question.workshop), "heed", None)
         if heed is None:

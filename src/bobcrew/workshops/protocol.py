@@ -58,6 +58,8 @@ class Request(BaseModel, frozen=True):
     """The specialists whom the leader has invited."""
     hurried: bool = False
     """Whether the user has left the remaining questions to Bob."""
+    guest: bool = False
+    """Whether it is a guest's. Planning it must then run no agent, and tell nothing of this machine."""
     files: tuple[Received, ...] = ()
     """What the user has sent for it, oldest first. No two have one name."""
 
@@ -93,13 +95,15 @@ class Plan(BaseModel, frozen=True):
     """What the work needs to itself, such as a repository."""
     queues: bool = False
     """Whether it waits its turn for a busy resource, instead of being refused."""
+    for_guests: Brief | None = None
+    """Set where the brief, and the job's questions and report, are for owners only. The room is shown this instead."""
     files: tuple[Received, ...] = ()
     """Those of its request, used or not. The crew sets them, and names each in the brief."""
 
     @property
     def hash(self) -> str:
-        """What an approval is bound to. Plans that were stored before there was `queues` or `files` keep theirs."""
-        fields = self.model_dump(mode="json", exclude={"queues"} if self.files else {"queues", "files"})
+        """What an approval is bound to. Plans that were stored before there were the last three fields keep theirs."""
+        fields = self.model_dump(mode="json", exclude={"queues", "for_guests", *["files"] * (not self.files)})
         return hashlib.sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()
 
 

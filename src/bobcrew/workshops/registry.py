@@ -89,6 +89,13 @@ def place_of(home: Home, plan: Plan) -> Path | None:
     return None
 
 
+def needs_owner(home: Home, plan: Plan) -> bool:
+    """Whether only an owner may start a plan. That is so unless its workshop says otherwise."""
+    with suppress(BobError):
+        return bool(getattr(named(home, plan.workshop), "needs_owner", lambda plan: True)(plan))
+    return True
+
+
 def advance(context: Context) -> records.Result | None:
     return named(context.home, context.job.workshop).run(Plan.model_validate(context.job.plan), context)
 

@@ -6,9 +6,11 @@ from enum import StrEnum
 from pathlib import Path
 
 from bobcrew.runtime import asking, decisions, questions
+from bobcrew.runtime.artifacts import Artifact
 from bobcrew.runtime.asking import Option
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs import records
+from bobcrew.runtime.outbox import Offer
 from bobcrew.workshops import registry
 
 
@@ -33,6 +35,19 @@ class Wait:
     """Tells it from the other questions of its job."""
     command: str = ""
     """What settles it, if `bob answer` does not."""
+    workshop: str = ""
+    asked: float = 0.0
+    files: tuple[Artifact, ...] = ()
+    """What goes with it, such as a brief's picture."""
+
+    @property
+    def choices(self) -> list[str]:
+        """Its answers in a chat."""
+        return [questions.APPROVE, questions.REJECT] if self.command else [option.name for option in self.options]
+
+    @property
+    def offer(self) -> Offer:
+        return decisions.offer(self.id, self.key, self.asked, self.choices)
 
     @property
     def how(self) -> str:
@@ -60,6 +75,23 @@ class Wait:
         }
 
 
+@dataclass(frozen=True, kw_only=True)
+class Exhibit:
+    """What must be seen before a wait is approved, such as a diff."""
+
+    name: str
+    data: bytes
+
+
+@dataclass(frozen=True, kw_only=True)
+class Released:
+    """What came of settling a held change."""
+
+    told: str
+    job: str | None = None
+    """The one that lands it."""
+
+
 def everything(home: Home, place: Path | None = None) -> list[Wait]:
     """What waits in one place, such as a repository's root, or anywhere."""
     found = answerable(home)
@@ -85,6 +117,7 @@ def answerable(home: Home) -> list[Wait]:
 
 def of_question(question: questions.Question) -> Wait:
     failed = f'\nYour answer, "{question.answer}", was not carried out. {question.outcome}' * bool(question.outcome)
+    pictures = question.about["pictures"] if question.workshop == questions.CREW else ()
     return Wait(
         id=question.name,
         kind=Kind.QUESTION,
@@ -92,12 +125,30 @@ def of_question(question: questions.Question) -> Wait:
         options=question.options,
         open_ended=question.open_ended,
         place=question.place,
+        workshop=question.workshop,
+        asked=question.asked,
+        files=tuple(map(Artifact.model_validate, pictures)),
     )
 
 
 def of_decision(job: records.Job, decision: decisions.Decision) -> Wait:
-    text = f"{job.title}\n{decision.question}"
-    return Wait(id=job.id, kind=Kind.DECISION, text=text, options=decision.choices, place=job.place, key=decision.key)
+    return Wait(
+        id=job.id,
+        kind=Kind.DECISION,
+        text=f"{job.title}\n{decision.question}",
+        options=decision.choices,
+        place=job.place,
+        key=decision.key,
+        workshop=job.workshop,
+        asked=decision.asked,
+    )
+
+
+def exhibit(home: Home, wait: Wait) -> Exhibit | None:
+    if questions.APPROVE not in wait.choices or wait.workshop in ("", questions.CREW):
+        return None
+    found: Exhibit | None = getattr(registry.named(home, wait.workshop), "exhibit", lambda wait: None)(wait)
+    return found
 
 
 def nearest_first(waits: Sequence[Wait], place: Path | None) -> list[Wait]:

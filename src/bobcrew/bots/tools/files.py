@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from bobcrew.bots import folders
+from bobcrew.bots.scene import Rights
 from bobcrew.bots.tools import documents, outside
 from bobcrew.bots.tools.kit import Kit
 from bobcrew.runtime import artifacts, files
@@ -44,8 +45,8 @@ class _Folder:
         found = sorted(islice(_files_in(self.root), MAX_FILES + 1))
         lines = [f"{path.relative_to(self.root).as_posix()} ({path.stat().st_size:,} bytes)" for path in found]
         more = ["There are more."] if len(lines) > MAX_FILES else []
-        place = f"The user can add files to {self.root}"
-        return outside.visible("\n".join([*(lines[:MAX_FILES] or ["There are no files."]), *more, place]))
+        place = [f"The user can add files to {self.root}"] * (self.kit.scene.rights is Rights.OWNER)
+        return outside.visible("\n".join([*(lines[:MAX_FILES] or ["There are no files."]), *more, *place]))
 
     def read(self, name: str, part: int = 1) -> str:
         try:
@@ -76,7 +77,8 @@ class _Folder:
                 self.kit.files[:] = [*(file for file in self.kit.files if file.name != artifact.name), artifact]
         except (BadInput, OSError) as error:
             raise ToolRefused(str(error)) from error
-        return f"Saved {path.name}." + (f" What it held before is kept at {kept}" if kept else "")
+        tells_where = kept and self.kit.scene.rights is Rights.OWNER
+        return f"Saved {path.name}." + (f" What it held before is kept at {kept}" if tells_where else "")
 
     def _admit(self, path: Path) -> None:
         if path.suffix.lower() in NOT_TEXT:

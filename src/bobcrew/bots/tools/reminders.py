@@ -3,9 +3,10 @@
 from bobcrew.bots import reminders
 from bobcrew.bots.reminding import agenda
 from bobcrew.bots.reminding.agenda import REMINDER, SCHEDULE
+from bobcrew.bots.scene import Rights
 from bobcrew.bots.tools import guards
 from bobcrew.bots.tools.kit import Kit
-from bobcrew.runtime.models.tools import Tool
+from bobcrew.runtime.models.tools import Tool, ToolRefused
 
 
 def tools(kit: Kit) -> list[Tool]:
@@ -21,6 +22,8 @@ def tools(kit: Kit) -> list[Tool]:
         return add(REMINDER, when, text)
 
     def set_schedule(when: str, request: str) -> str:
+        if kit.scene.rights is not Rights.OWNER:
+            raise ToolRefused("Only an owner can set a schedule, as it spends each time. This person is a guest.")
         return add(SCHEDULE, when, request)
 
     def list_reminders() -> str:

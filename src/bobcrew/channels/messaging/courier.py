@@ -14,7 +14,7 @@ from bobcrew.channels.messaging.bounces import Returned
 from bobcrew.channels.messaging.pacing import Pace
 from bobcrew.channels.messaging.service import Later, Parcel, Rejected, Service, Unreachable
 from bobcrew.channels.retrying import next_wait
-from bobcrew.crew import rooms
+from bobcrew.crew import chat_wording, rooms
 from bobcrew.crew.chats import Chat
 from bobcrew.crew.rooms import Room
 from bobcrew.runtime import crashes, inbox, leases, outbox, secrets
@@ -139,7 +139,11 @@ class Courier:
             if chat.held or (manners.together and _is_in_a_turn(session, room)):
                 rows = []
             returned = bounces.first(session, rows[0].id) if rows else None
-        rows = rows if manners.together else rows[:1]
+            rows = rows if manners.together else rows[:1]
+            texts = [chat_wording.worded(session, self._fresh.home, room, row.reply) for row in rows]
+        for row, text in zip(rows, texts, strict=True):
+            # The session is closed, so the store keeps the words as they were.
+            row.text = text
         return chat, rows, packing.parcels(self._fresh.home, rows, manners) if rows else [], returned
 
     def _record(self, rows: Sequence[OutboxRow], sent: int, of: int, returned: Returned | None) -> None:

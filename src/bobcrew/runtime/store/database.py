@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 
 from bobcrew.runtime.errors import BadInput, BobError
 
-REVISION = "0024"
+REVISION = "0025"
 """The newest migration. Alembic is slow to import, so it loads only for a store at another revision."""
 BUSY_SECONDS = 30
 KEPT_CONNECTIONS = 40

@@ -76,6 +76,10 @@ class MinecraftWorkshop:
 
         return carry_out(self._home.store, plan, context)
 
+    def needs_owner(self, plan: Plan) -> bool:
+        """Making files does not. An order is any change to a server, an undo too."""
+        return plan.body.get("order") is not None
+
     def tend(self) -> None:
         if self._home.settings.minecraft.servers:
             from bobcrew.workshops.minecraft.placement import checkups

@@ -137,19 +137,23 @@ def from_goal(
     return adapting.adapted(home, sprint, advice)
 
 
+def as_one_task(home: Home, site: Site, request: str) -> Sprint:
+    """With no model or agent asked."""
+    project, intent = project_of(home, site, None)
+    return _whole(site, request, "").model_copy(update={"project": project, "intent": intent})
+
+
+def _whole(site: Site, request: str, headline: str) -> Sprint:
+    title = (headline or request).strip().splitlines()[0][:200]
+    details = "" if title in (request.strip(), headline.strip()) else request
+    return Sprint(site=site, goal=title, request=request, tasks=(PlannedTask(id="1", title=title, details=details),))
+
+
 def _planned(site: Site, request: str, headline: str, proposal: Proposal | None) -> Sprint:
     if proposal is None:
-        title = (headline or request).strip().splitlines()[0][:200]
         note = "The agent gave no plan, so the whole request is one task"
         log.info("%s.", note)
-        details = "" if title in (request.strip(), headline.strip()) else request
-        return Sprint(
-            site=site,
-            goal=title,
-            request=request,
-            tasks=(PlannedTask(id="1", title=title, details=details),),
-            constraints=(note,),
-        )
+        return _whole(site, request, headline).model_copy(update={"constraints": (note,)})
     if site.new:
         site = site.model_copy(update={"config": Config(checks=tuple(proposal.checks))})
     return Sprint(

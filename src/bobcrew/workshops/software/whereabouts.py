@@ -72,7 +72,7 @@ def locate(request: Request, known: Sequence[Repository]) -> Path | Question:
     start = request.folder or Path.home()
     current = repository.around(request.folder) if request.folder else None
     parent = current.root.parent if current else start
-    fresh, trouble = _unused_folder(parent, request.text), ""
+    fresh, trouble = unused_folder(parent, request.text), ""
     if answers := request.answers_to(WHERE):
         found = _from_answer(answers[-1], start, fresh, known)
         if isinstance(found, Path):
@@ -91,7 +91,8 @@ def locate(request: Request, known: Sequence[Repository]) -> Path | Question:
     listed = "".join(f"\n{number}. {option}" for number, option in enumerate(options, start=1))
     text = f"{trouble}Where should the code go? Give a repository, or a name for a new folder.{listed}"
     # Beside a repository that the user may have meant, a new folder is no safe guess.
-    return Question(key=WHERE, text=text, options=options, default=None if current else str(fresh), bot="coder")
+    default = None if current or (known and request.folder is None) else str(fresh)
+    return Question(key=WHERE, text=text, options=options, default=default, bot="coder")
 
 
 def new_name_in(text: str) -> str | None:
@@ -103,7 +104,7 @@ def new_name_in(text: str) -> str | None:
 def moved_by(change: str, root: Path, known: Sequence[Repository]) -> Path:
     """Where work that was planned for `root` goes after a change such as "do it in acme instead"."""
     if new := _IN_NEW_PROJECT.search(change) or (not root.exists() and _RENAMING.search(change)):
-        found = _new(root.parent / new[1]) if new[1] else _unused_folder(root.parent, f"{root.name} new")
+        found = _new(root.parent / new[1]) if new[1] else unused_folder(root.parent, f"{root.name} new")
         if isinstance(found, str):
             raise Declined(found)
         return found
@@ -147,7 +148,7 @@ def _checked(folder: Path) -> Path | str:
     return f"{folder} has files but is not a git repository; run `git init` there and commit them if you mean it."
 
 
-def _unused_folder(parent: Path, text: str) -> Path:
+def unused_folder(parent: Path, text: str) -> Path:
     words = [word for word in re.findall(r"[a-z0-9]+", text.lower()) if word not in _FILLER]
     name = "-".join(words[:3])[:40] or "project"
     return next(path for n in count(1) if not (path := parent / (name if n == 1 else f"{name}-{n}")).exists())

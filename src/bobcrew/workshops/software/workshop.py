@@ -15,7 +15,7 @@ from bobcrew.workshops.protocol import Declined, Fit, Plan, Question, Request, U
 from bobcrew.workshops.software import repository, whereabouts
 from bobcrew.workshops.software.plan import Site, Sprint, as_plan, stored
 from bobcrew.workshops.software.website import asking
-from bobcrew.workshops.waiting import Wait
+from bobcrew.workshops.waiting import Exhibit, Released, Wait
 
 _DETAIL = "detail"
 _SOFTWARE = re.compile(
@@ -58,6 +58,8 @@ class SoftwareWorkshop:
         from bobcrew.workshops import interviews
         from bobcrew.workshops.software import planning
 
+        if request.guest and not self._starts_a_website(request):
+            return []
         if site := self._website(request):
             if not site.new:
                 return []
@@ -76,14 +78,21 @@ class SoftwareWorkshop:
         return interviews.shared(asked, team)
 
     def propose(self, request: Request, previous: Plan | None, change: str | None) -> Plan:
-        from bobcrew.workshops.software import planning
+        from bobcrew.workshops.software import planning, visiting
         from bobcrew.workshops.software.website import planning as website
 
         current = repository.around(request.folder) if request.folder else None
         here, before = current.root if current else None, Sprint.model_validate(previous.body) if previous else None
+        if request.guest and not (before.site.website if before else self._starts_a_website(request)):
+            return visiting.plan(self._home, request, before, change, self._known())
         if before and change and before.site.website:
-            if here in (None, before.site.root) or asking.WEBSITE.search(change) or not _SOFTWARE.search(change):
-                return as_plan(website.revised(self._home, before, request.delivered, change, request.files))
+            if (
+                request.guest
+                or here in (None, before.site.root)
+                or asking.WEBSITE.search(change)
+                or not _SOFTWARE.search(change)
+            ):
+                return as_plan(website.revised(self._home, before, request, change))
         elif before and change and here in (None, before.site.root, before.asked_in):
             return as_plan(self._revised(before, request.delivered, change, request.files))
         # Said in an unrelated repository, a change is a request of its own, for that repository.
@@ -132,6 +141,16 @@ class SoftwareWorkshop:
         from bobcrew.workshops.software.sprint import approvals
 
         return approvals.everywhere(self._home)
+
+    def exhibit(self, wait: Wait) -> Exhibit | None:
+        from bobcrew.workshops.software.sprint import releasing
+
+        return releasing.exhibit(self._home, wait)
+
+    def release(self, wait: Wait, *, approved: bool, why: str) -> Released:
+        from bobcrew.workshops.software.sprint import releasing
+
+        return releasing.release(self._home, wait, approved=approved, why=why)
 
     def withdraw_overtaken(self) -> None:
         from bobcrew.workshops.software.onward import accounts

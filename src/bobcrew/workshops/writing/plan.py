@@ -94,6 +94,8 @@ class Commission(BaseModel, frozen=True):
     """The folder to save in, if not the room's."""
     budget: float | None = None
     """In dollars. The daily cap holds in any case."""
+    guest: bool = False
+    """Whether it is for a guest, who has no use of the owner's tools."""
 
     def but(self, **changed: Any) -> Self:
         return self.model_copy(update=changed)

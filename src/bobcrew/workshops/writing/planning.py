@@ -7,7 +7,7 @@ from typing import TypeVar
 from sqlalchemy import select
 
 from bobcrew.bots import roster, turn
-from bobcrew.bots.scene import Scene
+from bobcrew.bots.scene import Rights, Scene
 from bobcrew.runtime import prompts
 from bobcrew.runtime.errors import UnusableAnswer
 from bobcrew.runtime.home import Home
@@ -60,7 +60,8 @@ def commission(home: Home, request: Request, previous: Plan | None, change: str 
 def scene_of(home: Home, work: Commission, job: Context | None = None) -> Scene:
     crew = roster.load(home)
     present = tuple(bot for bot in dict.fromkeys((LEADER, *work.team, AUDITOR)) if bot in crew.bots)
-    return Scene(home=home, roster=crew, room=work.room, origin=work.origin, present=present, files=work.files, job=job)
+    rights = Rights.VISITOR if work.guest else Rights.OWNER
+    return Scene(home=home, roster=crew, room=work.room, origin=work.origin, present=present, files=work.files, job=job, rights=rights)
 
 
 def _opened(request: Request) -> Commission:
@@ -71,6 +72,7 @@ def _opened(request: Request) -> Commission:
         room=room,
         origin=request.origin or room,
         team=request.team,
+        guest=request.guest,
         docx=formats.wants_word([request.text, *request.answers]),
     )
 
@@ -120,7 +122,7 @@ def _as_errand(home: Home, work: Commission, order: str) -> Commission:
 
 
 def _with_errands(home: Home, work: Commission) -> Commission:
-    return errands.added(work, has_servers=bool(home.settings.mcp) and work.room != ALONE)
+    return errands.added(work, has_servers=bool(home.settings.mcp) and work.room != ALONE and not work.guest)
 
 
 def _outlined(home: Home, work: Commission, last: str) -> Commission:

@@ -58,13 +58,13 @@ def to_land(session: Session, standing: Standing) -> dict[str, str]:
     }
 
 
-def settle(session: Session, shown: Approval, *, approved: bool) -> None:
+def settle(session: Session, shown: Approval, *, approved: bool, why: str = IN_THE_TERMINAL) -> None:
     approval = session.get_one(Approval, (shown.repository, shown.task))
     if approval.commit != shown.commit:
         raise Refused(f"{shown.task} has another change by now. See it with `bob approve --show`.")
     approval.status = APPROVED if approved else REJECTED
     what = f"{shown.task}: The change {shown.commit[:8]} was {approval.status}. {' '.join(approval.concerns)}"
-    reasons.record(session, reasons.Kind.ANSWERED, what, IN_THE_TERMINAL, job=approval.job)
+    reasons.record(session, reasons.Kind.ANSWERED, what, why, job=approval.job)
     if not approved:
         task = session.get_one(backlog.Task, (shown.repository, shown.task))
         task.details = "\n".join([task.details, "The user has refused a change in which:", *approval.concerns]).strip()
@@ -89,6 +89,8 @@ def everywhere(home: Home) -> list[Wait]:
                 kind=Kind.APPROVAL,
                 text=" ".join([f"{session.get_one(backlog.Task, (row.id, held.task)).title}.", *held.concerns[:5]]),
                 place=row.root,
+                key=held.commit,
+                workshop="software",
                 command=f"bob approve {held.task}",
             )
             for row in session.scalars(select(Registration)).all()

@@ -14,7 +14,6 @@ from bobcrew.runtime.agents.lookup import agent_named
 from bobcrew.runtime.ask import StandIn, ask
 from bobcrew.runtime.errors import UnusableAnswer
 from bobcrew.runtime.home import Home
-from bobcrew.runtime.jobs.records import Result
 from bobcrew.runtime.received.kinds import Received
 from bobcrew.workshops import interviews
 from bobcrew.workshops.protocol import Declined, Request
@@ -58,11 +57,12 @@ def first(home: Home, site: Site, request: Request) -> Sprint:
     if notes := interviews.remembered(home, request):
         words += f"\n\nWhat is known about them from earlier:\n{notes}"
     answers = [f"{answer.question.text} {answer.text}" for answer in request.answers if not answer.question.options]
-    sprint = _outlined(home, site, words, request.files, [request.text, *answers])
+    sprint = _outlined(home, site, words, request.files, [request.text, *answers], guest=request.guest)
     return _given(sprint, request.files, request.files)
 
 
-def revised(home: Home, before: Sprint, delivered: Result | None, change: str, files: tuple[Received, ...]) -> Sprint:
+def revised(home: Home, before: Sprint, request: Request, change: str) -> Sprint:
+    delivered, files = request.delivered, request.files
     ended = delivered.facts if delivered and delivered.facts.get("repository") == str(before.site.root) else {}
     root = before.site.root
     if before.site.new and not ended:
@@ -75,7 +75,7 @@ def revised(home: Home, before: Sprint, delivered: Result | None, change: str, f
         sprint = before.model_copy(update={"site": site_at(home, root)})
     else:
         words = f"{before.request}\n\nThen they asked for this change: {change}"
-        sprint = _outlined(home, site_at(home, root), words, files, [change], before.goal, unbuilt)
+        sprint = _outlined(home, site_at(home, root), words, files, [change], before.goal, unbuilt, guest=request.guest)
     there = [file for file in before.files if carried_out or file.name not in before.pictures]
     sprint = _given(sprint, files, [file for file in files if file not in there])
     replaces = tuple(task["id"] for task in ended.get("tasks", ()))
@@ -102,9 +102,13 @@ def _outlined(
     asked: Sequence[str],
     goal: str = "",
     unbuilt: Sequence[str] = (),
+    *,
+    guest: bool,
 ) -> Sprint:
     """Without a usable outline, the plan is what is still `unbuilt` of `goal`, and what was `asked`."""
-    outline = _consult(home, site, words, files, unbuilt) or Outline(goal="")
+    # With no model an agent would be asked, and an agent can read this machine's files.
+    consulted = None if guest and not home.settings.has_model else _consult(home, site, words, files, unbuilt)
+    outline = consulted or Outline(goal="")
     known = f"{words}\n{enclosures.evidence(home.store, files)}"
 
     def lines(texts: Sequence[str]) -> list[str]:

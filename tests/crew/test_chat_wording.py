@@ -1,0 +1,27 @@
+from pathlib import Path
+
+import pytest
+
+from bobcrew.crew import chat_wording
+from bobcrew.runtime.outbox import Offer, Reply
+from support.chats import GROUP, GUEST, OWNER
+
+
+def test_paths_are_shortened_and_other_text_is_not():
+    text = "In /home/al/my code/acme/a.py, /home/al/.bob/x, /home/alice, https://x.test/home/al and 1/2"
+    short = chat_wording.without_paths(text, [Path("/home/al"), Path("/")], [Path("/home/al/my code/acme")])
+    assert short == "In …/acme/a.py, …/.bob/x, /home/alice, https://x.test/home/al and 1/2"
+
+
+@pytest.mark.slow
+def test_commands_become_words_and_only_owners_are_told_paths(chats):
+    def worded(chat, **more):
+        with chats.home.store.read() as session:
+            return chat_wording.worded(session, chats.home, f"telegram_{chat}", Reply(text=text, **more))
+
+    chats.say(GUEST, "/help")
+    chats.say(OWNER, "/help", to=GROUP)
+    text = f"`bob jobs cancel 0123456789`, `bob approve t1`, `bob answer q2 merge`, {chats.home.path}/a"
+    words = '"cancel job 0123456789", "t1 approve", "q2 merge", '
+    assert [worded(chat) for chat in (OWNER, GUEST, GROUP)] == [f"{words}{chats.home.path}/a", *[f"{words}…/a"] * 2]
+    assert worded(GROUP, offer=Offer(kind="action", about="1", choices=())) == text
