@@ -198,6 +198,15 @@ def test_a_guests_software_request_runs_no_agent_and_tells_nothing_until_an_owne
     assert "has ended (done)" in chats.hear(OWNER)
 
 
+def test_the_owners_see_the_files_that_a_guest_would_give_the_agent(watched, chats):
+    sent = [(f"note{number}.txt", b"Note %d" % number) for number in range(petitions.MAX_FILES + 1)]
+    chats.write(GUEST, "fix the readme in acme", files=sent)
+    assert "note5.txt: the coding agents get it" in chats.handle(GUEST)
+    chats.say(GUEST, "yes")
+    asked = chats.hear(OWNER)
+    assert (list(asked.files.items()), "note5.txt" in asked) == (sent[:-1], True)
+
+
 def test_a_guests_website_is_outlined_with_no_agent_and_shown_with_no_path(watched, chats):
     brief = chats.say(GUEST, "build a website for my bakery, you choose the rest")
     assert ("…/projects/" in brief, str(chats.home.path) in brief) == (True, False)

@@ -3,12 +3,13 @@
 import asyncio
 import itertools
 from dataclasses import dataclass
+from functools import partial
 
 from sqlalchemy import select
 
 from bobcrew.channels.messaging import buttons
 from bobcrew.channels.messaging.reception import Reception
-from bobcrew.channels.messaging.service import Incoming
+from bobcrew.channels.messaging.service import Attachment, Incoming
 from bobcrew.crew import chat_wording, notices, petitions, rooms, turns
 from bobcrew.runtime import artifacts, outbox
 from bobcrew.runtime.home import Fresh, open_home
@@ -53,13 +54,17 @@ class Chats:
         if self.home:
             self.home.store.close()
 
-    def write(self, sender, text="", *, to=None, pressed=None):
+    def write(self, sender, text="", *, to=None, pressed=None, files=()):
         """Store a message, and leave it unhandled."""
 
         async def settled(room):
             pass
 
+        async def fetch(data, most):
+            return data
+
         said = {"sender": sender, "name": f"Person {sender}", "text": text, "pressed": pressed}
+        said["attachments"] = [Attachment(name=name, fetch=partial(fetch, data)) for name, data in files]
         incoming = Incoming(key=str(next(self._keys)), chat=to or sender, direct=to is None, **said)
         asyncio.run(Reception(Fresh(self.home), "telegram", settled).receive(incoming))
 

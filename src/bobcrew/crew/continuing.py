@@ -1,6 +1,18 @@
 """A message that may belong to a flow: one that is open, one that rests, or a project delivered earlier."""
 
-from bobcrew.crew import attaching, execution, exploring, finding, hearing, intent, moving, projects, replies, rooms, vouching
+from bobcrew.crew import (
+    attaching,
+    execution,
+    exploring,
+    finding,
+    hearing,
+    intent,
+    moving,
+    projects,
+    replies,
+    rooms,
+    vouching,
+)
 from bobcrew.crew import flow as flows
 from bobcrew.crew.classifying import verdicts
 from bobcrew.crew.flow import Flow, Kind, Move, Phase

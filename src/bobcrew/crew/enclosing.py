@@ -9,7 +9,7 @@ from bobcrew.crew.flow import Flow, Move, Phase
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.received import names
 from bobcrew.runtime.received.kinds import Kind, Received, listed
-from bobcrew.workshops.protocol import Plan, Use
+from bobcrew.workshops.protocol import Brief, Plan, Use
 
 MAX_FILES = 30
 """Of one request, and of those that are kept for one."""
@@ -83,8 +83,13 @@ def bound(plan: Plan, flow: Flow, use_of: Callable[[Plan, Received], Use] | None
     unused = [f"Your file {file.name} is not used: {use.text}" for file, use in uses.items() if not use.used]
     earlier = flow.plan.files if flow.plan else ()
     unused += [f"Your earlier {file.name} is no longer used" for file in earlier if _is_gone(file, files)]
-    scope = {"in_scope": (*plan.brief.in_scope, *used), "out_of_scope": (*plan.brief.out_of_scope, *unused)}
-    return plan.model_copy(update={"files": files, "brief": plan.brief.model_copy(update=scope)})
+
+    def naming(brief: Brief) -> Brief:
+        scope = {"in_scope": (*brief.in_scope, *used), "out_of_scope": (*brief.out_of_scope, *unused)}
+        return brief.model_copy(update=scope)
+
+    for_guests = plan.for_guests and naming(plan.for_guests)
+    return plan.model_copy(update={"files": files, "brief": naming(plan.brief), "for_guests": for_guests})
 
 
 def declined(flow: Flow, reason: str) -> Move:

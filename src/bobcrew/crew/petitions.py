@@ -17,6 +17,8 @@ from bobcrew.workshops.protocol import Plan
 
 MAX_AN_HOUR = 5
 """From one chat."""
+MAX_FILES = 5
+"""Of the guest's own, so many go to the owners. The brief names them all."""
 REJECTION_SECONDS = 24 * 3600.0
 """For how long the same brief is not put to the owners again."""
 WAITS = "This needs an owner's yes, and waits for one. I will tell you the answer."
@@ -36,7 +38,8 @@ def put(session: Session, home: Home, message: Message, origin: str, plan: Plan)
         return REJECTED
     if sum(one.asked > now - 3600 for one in earlier) >= MAX_AN_HOUR:
         return f"I ask the owners at most {MAX_AN_HOUR} times an hour for one chat. Say yes again later."
-    pictures = [plan.brief.picture.model_dump()] if plan.brief.picture else []
+    shown = filter(None, [plan.brief.picture, *plan.files[:MAX_FILES]])
+    files = [{"hash": file.hash, "name": file.name} for file in shown]
     question = questions.put(
         session,
         workshop=CREW,
@@ -46,7 +49,7 @@ def put(session: Session, home: Home, message: Message, origin: str, plan: Plan)
         text=f"{message.sender}, a guest on {message.channel}, asks for your yes.\n\n{briefs.as_text(plan.brief)}\n",
         why="Only an owner can start software work, build on a server or approve spend.",
         options=_OPTIONS,
-        about={"origin": origin, "plan": plan.hash, "pictures": pictures},
+        about={"origin": origin, "plan": plan.hash, "files": files},
     )
     wait = waiting.of_question(question)
     if owners := people.owners_rooms(session, home.settings):

@@ -117,7 +117,7 @@ def answerable(home: Home) -> list[Wait]:
 
 def of_question(question: questions.Question) -> Wait:
     failed = f'\nYour answer, "{question.answer}", was not carried out. {question.outcome}' * bool(question.outcome)
-    pictures = question.about["pictures"] if question.workshop == questions.CREW else ()
+    files = question.about["files"] if question.workshop == questions.CREW else ()
     return Wait(
         id=question.name,
         kind=Kind.QUESTION,
@@ -127,7 +127,7 @@ def of_question(question: questions.Question) -> Wait:
         place=question.place,
         workshop=question.workshop,
         asked=question.asked,
-        files=tuple(map(Artifact.model_validate, pictures)),
+        files=tuple(map(Artifact.model_validate, files)),
     )
 
 

@@ -33,4 +33,5 @@ def plan(home: Home, request: Request, before: Sprint | None, change: str | None
         next_steps=(),
         estimate="One task for a coding agent, at the owner's cost.",
     )
-    return as_plan(sprint.model_copy(update={"later": True})).model_copy(update={"for_guests": shown})
+    whole = as_plan(sprint.model_copy(update={"later": True, "files": request.files}))
+    return whole.model_copy(update={"for_guests": shown})

@@ -86,12 +86,7 @@ class SoftwareWorkshop:
         if request.guest and not (before.site.website if before else self._starts_a_website(request)):
             return visiting.plan(self._home, request, before, change, self._known())
         if before and change and before.site.website:
-            if (
-                request.guest
-                or here in (None, before.site.root)
-                or asking.WEBSITE.search(change)
-                or not _SOFTWARE.search(change)
-            ):
+            if here in (None, before.site.root) or asking.WEBSITE.search(change) or not _SOFTWARE.search(change):
                 return as_plan(website.revised(self._home, before, request, change))
         elif before and change and here in (None, before.site.root, before.asked_in):
             return as_plan(self._revised(before, request.delivered, change, request.files))

@@ -61,7 +61,16 @@ def scene_of(home: Home, work: Commission, job: Context | None = None) -> Scene:
     crew = roster.load(home)
     present = tuple(bot for bot in dict.fromkeys((LEADER, *work.team, AUDITOR)) if bot in crew.bots)
     rights = Rights.VISITOR if work.guest else Rights.OWNER
-    return Scene(home=home, roster=crew, room=work.room, origin=work.origin, present=present, files=work.files, job=job, rights=rights)
+    return Scene(
+        home=home,
+        roster=crew,
+        room=work.room,
+        origin=work.origin,
+        present=present,
+        files=work.files,
+        job=job,
+        rights=rights,
+    )
 
 
 def _opened(request: Request) -> Commission:
