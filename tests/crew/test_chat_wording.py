@@ -21,7 +21,8 @@ def test_commands_become_words_and_only_owners_are_told_paths(chats):
 
     chats.say(GUEST, "/help")
     chats.say(OWNER, "/help", to=GROUP)
-    text = f"`bob jobs cancel 0123456789`, `bob approve t1`, `bob answer q2 merge`, {chats.home.path}/a"
-    words = '"cancel job 0123456789", "t1 approve", "q2 merge", '
+    text = "To take it back: bob mc undo 0123456789 "
+    text += f"`bob jobs cancel 0123456789`, `bob approve t1`, `bob answer q2 merge`, {chats.home.path}/a"
+    words = 'To take it back, say "undo that". "cancel job 0123456789", "t1 approve", "q2 merge", '
     assert [worded(chat) for chat in (OWNER, GUEST, GROUP)] == [f"{words}{chats.home.path}/a", *[f"{words}…/a"] * 2]
     assert worded(GROUP, offer=Offer(kind="action", about="1", choices=())) == text

@@ -29,6 +29,7 @@ def test_the_owners_are_asked_once_and_the_first_answer_starts_one_job(chats, bo
     for heard in (chats.say(GUEST, "yes"), chats.say(GUEST, "yes"), chats.press(GUEST, brief.buttons["Approve"])):
         assert heard.texts == [petitions.WAITS]
     assert "waits for an owner's yes" in chats.say(GUEST, "what's the status?")
+    assert petitions.WAITS in chats.say(GUEST, "what's waiting?")
     first, second = chats.look(OWNER), chats.hear(OTHER_OWNER)
     assert (len(first), list(first.buttons), list(first.files.values())) == (1, ["Approve", "Reject"], [b"picture"])
     assert "Person 3 (3), a guest on telegram" in first

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bobcrew.bots import actions
-from bobcrew.crew import access, execution, pointing, projects, rooms, settling, showing
+from bobcrew.crew import access, execution, petitions, pointing, projects, rooms, settling, showing
 from bobcrew.crew.flow import Flow, Kind, Phase
 from bobcrew.crew.sitting import Sitting
 from bobcrew.runtime import decisions, outbox
@@ -82,7 +82,10 @@ def _in_public(sitting: Sitting, flow: Flow, text: str) -> bool:
     if not sitting.is_a_guests:
         sitting.tell(settling.NOT_HERE)
     elif asks:
-        sitting.tell(flow.awake().with_reminder('Other questions are for the owners. Ask "how is it going?".'))
+        with sitting.home.store.read() as session:
+            asked = flow.plan and petitions.is_open(session, sitting.origin, flow.plan)
+        others = "Only an owner can list what waits elsewhere."
+        sitting.tell(f"{flow.name}\n{petitions.WAITS}" if asked else flow.awake().with_reminder(others))
     else:
         access.refuse(sitting, "answer that")
     return True

@@ -15,6 +15,7 @@ from bobcrew.runtime.jobs.records import Job
 from bobcrew.runtime.outbox import Reply
 
 _IN_WORDS = (
+    (re.compile(r"To take it back: bob mc undo [0-9a-f]{10}"), 'To take it back, say "undo that".'),
     (re.compile(r"`bob jobs (show|resume|cancel) ([0-9a-f]{10})`"), r'"\1 job \2"'),
     (re.compile(r"`bob approve (t[0-9]+)`"), r'"\1 approve"'),
     (re.compile(r"`bob (?:jobs )?answer (q[0-9]+|[0-9a-f]{10}) (\w+)`"), r'"\1 \2"'),

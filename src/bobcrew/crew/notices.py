@@ -119,7 +119,7 @@ def _tell_of_ends(session: Session, owners: Sequence[str], since: float) -> None
         assert result is not None
         told = f"Job {job.id} has ended ({job.ending}): {job.title}\n\n{result.report}"
         for room in dict.fromkeys([*followers, *(owners if job in news[:MAX_AT_ONCE] else ())]):
-            outbox.post(session, room, Reply(bot=SYSTEM, text=told, files=result.files if room in followers else ()))
+            outbox.post(session, room, Reply(bot=SYSTEM, text=told, files=result.files))
         session.merge(Noticed(key=f"end of {job.id}"))
         session.execute(delete(Follower).filter_by(job=job.id))
 

@@ -46,7 +46,7 @@ def put(session: Session, home: Home, message: Message, origin: str, plan: Plan)
         topic=_TOPIC,
         place=None,
         key=f"{origin} {plan.hash}",
-        text=f"{message.sender}, a guest on {message.channel}, asks for your yes.\n\n{briefs.as_text(plan.brief)}\n",
+        text=f"{message.sender}, a guest on {message.channel}, asks for your yes.\n\n{briefs.as_text(plan.brief)}",
         why="Only an owner can start software work, build on a server or approve spend.",
         options=_OPTIONS,
         about={"origin": origin, "plan": plan.hash, "files": files},
