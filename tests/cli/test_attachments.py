@@ -13,7 +13,7 @@ import pytest
 from bobcrew.crew import attaching, rooms, tray, turns
 from bobcrew.runtime import artifacts, outbox
 from bobcrew.runtime.home import open_home
-from bobcrew.runtime.inbox import OWNER, Message
+from bobcrew.runtime.inbox import GUEST, OWNER, Message
 from bobcrew.runtime.received.kinds import READS
 from support import talk, websites, writing
 from support.attachments import PRICES, VOICE_NOTE, picture, schematic, workbook
@@ -187,6 +187,16 @@ def test_bob_serve_is_handed_the_files_and_knows_the_person_at_the_terminal(bob,
         brief = send("in brick", "hut.schem").said
         assert "which I cannot read" in send("", "note.ogg", note=VOICE_NOTE, code=2)["error"]
     assert ("hut.schem: its blocks" in brief, "prices.csv is not used" in brief) == (True, True)
+
+
+def test_a_guests_file_does_not_change_an_owners_brief(bob, home, send, tmp_path):
+    send("", "hut.schem", flags=["--room", "group"])
+    files = [artifacts.keep(home.store, "shed.schem", schematic(tmp_path, "minecraft:tnt")).model_dump()]
+    with home.store.write() as session:
+        rooms.admit(session, Message(room="group", sender="ben", role=GUEST, text="", yes=False, files=files))
+    refused = bob("say", "what's the status?", "--room", "group").said
+    assert ("Only an owner can" in refused, "Nothing uses it yet" in refused) == (True, True)
+    assert blocks(bob("say", "yes", "--room", "group")) == ["cobblestone"] * 27
 
 
 def test_bots_answer_from_a_file_as_data_and_for_a_short_while(bob, send, model):
