@@ -20,6 +20,8 @@ SEVERAL = "More than one thing has come since you last wrote, so I have not take
 def take(sitting: Sitting, flow: Flow, text: str) -> bool:
     """Whether the message asks what waits, or answers something that does."""
     served = bool(sitting.message.channel)
+    if served and not (pointing.asks_what_waits(text) or pointing.addressed(text) or waiting.may_be_any(sitting.home)):
+        return False
     if not (sitting.is_in_private if served else sitting.is_at_the_terminal):
         return served and _in_public(sitting, flow, text)
     for told in answering.finish_all(sitting.home):

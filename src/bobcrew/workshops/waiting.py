@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
+from sqlalchemy import exists, select
+
 from bobcrew.runtime import asking, decisions, questions
 from bobcrew.runtime.artifacts import Artifact
 from bobcrew.runtime.asking import Option
@@ -12,6 +14,11 @@ from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs import records
 from bobcrew.runtime.outbox import Offer
 from bobcrew.workshops import registry
+
+_ANY = select(
+    exists().where(questions.Question.closed.is_(None))
+    | exists().where(records.Job.finished.is_(None), records.Job.id == decisions.Decision.job)
+)
 
 
 class Kind(StrEnum):
@@ -113,6 +120,12 @@ def answerable(home: Home) -> list[Wait]:
         asked = [(job, decisions.open_for(session, job.id)) for job in stopped]
         standing = [question for question in questions.waiting(session) if not question.is_pending]
     return [*(of_decision(job, decision) for job, decision in asked if decision), *map(of_question, standing)]
+
+
+def may_be_any(home: Home) -> bool:
+    """One query, for a message that is most likely no answer. False if none is answerable or yet to be acted on."""
+    with home.store.read() as session:
+        return bool(session.scalar(_ANY))
 
 
 def of_question(question: questions.Question) -> Wait:
