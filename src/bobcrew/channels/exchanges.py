@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bobcrew.crew import answers, rooms, turns
+from bobcrew.crew import answers, notices, rooms, turns
 from bobcrew.crew.flow import Flow, Phase
 from bobcrew.runtime import artifacts, outbox
 from bobcrew.runtime.errors import BobError, Refused
@@ -66,11 +66,14 @@ def report(room: str, intent: str, flow: Flow, lines: Sequence[Line]) -> Report:
     )
 
 
-def after_job(home: Home, job: Job, room: str, heard_in: str) -> Flow:
+def after_job(home: Home, job: Job, room: str, heard_in: str, *, served: bool = False) -> Flow:
     """Have the room told how a job that has come to rest stands. Returns the flow of the room `heard_in`."""
     with home.store.read() as session:
         reports_elsewhere = job.room not in rooms.family(session, room)
-    if reports_elsewhere:
+    if reports_elsewhere and served:
+        # The room follows the job, and would be told in a moment anyway.
+        notices.send(home)
+    elif reports_elsewhere:
         answers.follow_up(home, job, heard_in)
     with turns.turn(home, room) as after:
         after.catch_up(heard_in if reports_elsewhere else str(job.room))

@@ -30,3 +30,8 @@ def as_reply(brief: Brief, *, opening: str, closing: str, offer: Offer | None = 
 
 def offer(plan: Plan) -> Offer:
     return Offer(kind=OFFER, about=plan.hash, choices=(APPROVE, CHANGE, CANCEL))
+
+
+def holds_one(text: str) -> bool:
+    """Whether a reply gives a brief in full."""
+    return "Goal: " in text and "\n\nEstimate: " in text

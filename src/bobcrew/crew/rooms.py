@@ -54,6 +54,11 @@ def key(room: str) -> str:
     return f"room:{room}"
 
 
+def awaited(origin: str) -> str:
+    """The lease of a command that is about to show the room's replies, which others then leave undelivered."""
+    return f"the replies in {key(origin)}"
+
+
 def of_chat(channel: str, chat: str | int) -> str:
     """The room of a channel's chat. A channel's name holds no underscore, so no two chats share one."""
     return f"{channel}_{chat}"
@@ -92,6 +97,13 @@ def followed(session: Session, room: str = GENERAL) -> str:
 def in_hand(session: Session, room: str) -> str:
     """The room whose flow an answer given in `room` belongs to: its own if one is open, else the one followed."""
     return room if current(session, room).flow.phase is not Phase.IDLE else followed(session, room)
+
+
+def go_to(session: Session, room: str) -> bool:
+    """Have one who follows be in `room`. False if they are kept in its origin, as a request is open there."""
+    origin = origin_of(session, room)
+    opened(session, origin).focus = None if room == origin else room
+    return in_hand(session, origin) == room
 
 
 def members(session: Session, room: str) -> tuple[str, ...]:

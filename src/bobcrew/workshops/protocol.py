@@ -120,6 +120,30 @@ def to_use(files: Sequence[Received]) -> str:
     return f"Use the attached {listed(files)}."
 
 
+class Item(BaseModel, frozen=True):
+    id: str
+    title: str
+    status: str
+    note: str = ""
+    """What is being done about it, or why it did not end well."""
+
+
+class Link(BaseModel, frozen=True):
+    label: str
+    url: str
+
+
+class Board(BaseModel, frozen=True):
+    """How a job stands, for the web page. A workshop's optional `board(job)` gives it."""
+
+    tasks: tuple[Item, ...] = ()
+    checks: tuple[str, ...] = ()
+    """The commands by which the work is judged."""
+    verdict: tuple[str, ...] = ()
+    """What they found of the whole, once they have."""
+    links: tuple[Link, ...] = ()
+
+
 class Declined(BadInput):
     """The workshop cannot do what was asked, and says why. The conversation goes on."""
 

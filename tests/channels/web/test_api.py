@@ -2,6 +2,7 @@ import base64
 import json
 import socket
 import stat
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -57,6 +58,19 @@ def test_follow_yes_and_folder_are_those_of_the_command(bob, home, tmp_path):
         assert (built["room"].startswith("project-"), built["phase"], built["exit_code"]) == (True, "review", 0)
         assert rows(home, Message)[0].folder == str(tmp_path)
         assert web.say("build a minecraft house from missing.schem", "a/b c", yes=True)["exit_code"] == 3
+
+
+def test_the_answer_to_another_places_job_is_told_its_end_once(bob, crew, home):
+    from bobcrew.crew import notices
+
+    crew.configure(time_budget=1)
+    crew.task("a", "hold")
+    job = bob("sprint", "run", code=3)["id"]
+    with served(worker=True) as web:
+        stopped = web.say(f"answer {job}: stop")
+        notices.send(home)
+        assert ("\n".join(stopped.texts).count("0 of 1 task done"), stopped["exit_code"]) == (1, 1)
+        assert web.say("cancel").texts == [NOTHING]
 
 
 def test_only_health_is_open_and_other_hosts_and_sites_are_refused(home):
@@ -185,6 +199,15 @@ def test_sigkill_between_receiving_and_sending_loses_nothing(bob, home):
         assert web.say("cancel", key="k").texts == [NOTHING]
         assert bob("serve", "link")["link"] == f"http://127.0.0.1:{web.port}/#token={web.token}"
     assert (len(rows(home, Message)), (bob.home / "serve.json").exists()) == (1, False)
+
+
+def test_a_message_whose_outcome_a_kill_cut_off_still_gets_its_replies(home):
+    with served(handling=False) as web:
+        number = web.say("cancel", key="k", wait=False, status=202)["message"]
+        with home.store.write() as session:
+            session.get_one(Message, number).handled = time.time()
+            outbox.post(session, "shed", Reply(text=NOTHING))
+        assert web.say("cancel", key="k").texts == [NOTHING]
 
 
 def test_a_taken_port_is_refused_only_if_it_was_chosen(bob, home, monkeypatch):

@@ -10,10 +10,10 @@ from sqlalchemy.orm import Session
 from bobcrew.bots import roster
 from bobcrew.channels import exchanges
 from bobcrew.channels.exchanges import Exchange, Report
+from bobcrew.channels.web import listing
 from bobcrew.channels.web.intake import Keyed, Taken
 from bobcrew.channels.web.shapes import Answer, Failure
 from bobcrew.crew import rooms
-from bobcrew.crew.chats import Chat
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.inbox import Message, Outcome
 from bobcrew.runtime.jobs import records
@@ -39,16 +39,17 @@ def at_rest(home: Home, taken: Taken, job_id: str) -> Status | None:
     with home.store.read() as session:
         job, heard_in = records.find(session, job_id), session.get_one(Message, taken.message).room
         status = records.status(session, job)
-    if not (job.finished or status in (Status.WAITING, Status.PAUSED)):
+    abandoned = status is Status.INTERRUPTED and not job.detached
+    if not (job.finished or abandoned or status in (Status.WAITING, Status.PAUSED)):
         return None
-    exchanges.after_job(home, job, taken.room, heard_in)
+    exchanges.after_job(home, job, taken.room, heard_in, served=True)
     return status
 
 
 def answer(home: Home, taken: Taken, outcome: Outcome, job: Status | None, others: Collection[int]) -> Answered:
     """`others` are the messages of the same rooms whose own answers are on their way."""
     with home.store.read() as session:
-        message, in_a_chat = session.get_one(Message, taken.message), session.get(Chat, taken.origin) is not None
+        message, in_a_chat = session.get_one(Message, taken.message), listing.is_a_chat(session, taken.origin)
         rows = _replies(session, taken, message, outcome, others, with_backlog=not in_a_chat)
         room = rooms.in_hand(session, taken.room) if message.follows else taken.room
         flow = rooms.current(session, message.room).flow

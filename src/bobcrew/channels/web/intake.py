@@ -8,7 +8,7 @@ from sqlalchemy.orm import Mapped, Session
 
 from bobcrew.channels.messaging import attachments
 from bobcrew.channels.messaging.attachments import MEGABYTE
-from bobcrew.channels.web.shapes import Said
+from bobcrew.channels.web.shapes import Said, Typed
 from bobcrew.crew import rooms
 from bobcrew.runtime import artifacts
 from bobcrew.runtime.errors import BadInput
@@ -42,7 +42,8 @@ class Taken:
     answer: dict[str, Any] | None = None
 
 
-def take(home: Home, room: str, said: Said, *, pressed: int | None = None) -> Taken:
+def take(home: Home, room: str, said: Said) -> Taken:
+    pressed = said.pressed if isinstance(said, Typed) else None
     rooms.check_name(room)
     if sum(len(file.data) for file in said.files) > MAX_FILE_BYTES:
         raise BadInput(f"The files are over the limit of {MAX_FILE_BYTES // MEGABYTE} MB in a message. Send less.")
@@ -55,6 +56,8 @@ def take(home: Home, room: str, said: Said, *, pressed: int | None = None) -> Ta
         origin = rooms.origin_of(session, room)
         if earlier := _earlier(session, room, said.key, digest):
             return Taken(message=earlier.message, room=room, origin=origin, answer=earlier.answer)
+        if isinstance(said, Typed) and rooms.go_to(session, room):
+            message.room, message.follows = origin, True
         rooms.admit(session, message)
         session.flush()
         if said.key:

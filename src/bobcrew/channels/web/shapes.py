@@ -1,7 +1,7 @@
 """What the API takes and gives."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, field_validator
 
@@ -10,6 +10,8 @@ from bobcrew.channels.messaging.attachments import MAX_FILES
 from bobcrew.crew.flow import Phase
 
 MAX_KEY_CHARACTERS = 200
+MAX_LINES = 2000
+"""Of a room, on the page."""
 
 
 class Shape(BaseModel):
@@ -45,6 +47,30 @@ class Said(Shape):
         except OSError:
             pass
         raise ValueError("it must be the absolute path of a folder on Bob's machine")
+
+
+class Typed(Said):
+    """From the page, which follows the work from the room that it shows."""
+
+    room: str
+    pressed: int | None = Field(default=None, gt=0, lt=2**31)
+    """The reply whose button this is."""
+    about: str | None = None
+    """What must still wait, for an answer from the list of questions."""
+
+
+class Shown(Shape):
+    room: str
+    replies: list[Annotated[int, Field(gt=0, lt=2**31)]] = Field(max_length=MAX_LINES)
+
+
+class Wanted(Shape):
+    room: str
+    about: str
+
+
+class Named(Shape):
+    room: str
 
 
 class Answer(Shape):

@@ -45,7 +45,7 @@ class Seat:
         with self.home.store.write() as session:
             remembered = rooms.origin_of(session, room) == GENERAL
             if remembered:
-                rooms.opened(session, GENERAL).focus = None if room == GENERAL else room
+                rooms.go_to(session, room)
         self._chosen = None if remembered else room
         self.terminal = Terminal(self.home, self._chosen, self._note)
         if self.room != room:
@@ -67,7 +67,7 @@ class Seat:
 
     def _replies(self) -> str:
         with self.home.store.read() as session:
-            return f"the replies in {rooms.key(rooms.origin_of(session, self._chosen or GENERAL))}"
+            return rooms.awaited(rooms.origin_of(session, self._chosen or GENERAL))
 
     def reread_settings(self) -> None:
         """A theme or a model may have been chosen since, here or in another terminal."""

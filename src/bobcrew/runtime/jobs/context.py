@@ -212,6 +212,11 @@ def notes(session: Session, job: str, prefix: str, kind: type[T]) -> dict[str, T
     return {note.key: _adapter(kind).validate_json(note.value) for note in session.scalars(found)}
 
 
+def noted(session: Session, job: str, key: str, kind: type[T]) -> T | None:
+    note = session.get(Note, (job, key))
+    return _adapter(kind).validate_json(note.value) if note else None
+
+
 def orphans(session: Session, job: str) -> list[str]:
     """The commands that a job started and that are still running."""
     return [child for child in notes(session, job, _CHILD, str).values() if processes.is_running(child)]

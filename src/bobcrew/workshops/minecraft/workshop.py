@@ -80,6 +80,11 @@ class MinecraftWorkshop:
         """Making files does not. An order is any change to a server, an undo too."""
         return plan.body.get("order") is not None
 
+    def preview(self, plan: Plan) -> bytes:
+        from bobcrew.workshops.minecraft.plan import opened
+
+        return opened(self._home.store, plan)[0].viewer()
+
     def tend(self) -> None:
         if self._home.settings.minecraft.servers:
             from bobcrew.workshops.minecraft.placement import checkups

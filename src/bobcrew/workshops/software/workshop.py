@@ -11,7 +11,7 @@ from bobcrew.runtime.jobs.context import Context
 from bobcrew.runtime.jobs.records import Result
 from bobcrew.runtime.questions import Question as Standing
 from bobcrew.runtime.received.kinds import Received
-from bobcrew.workshops.protocol import Declined, Fit, Plan, Question, Request, Use
+from bobcrew.workshops.protocol import Board, Declined, Fit, Plan, Question, Request, Use
 from bobcrew.workshops.software import repository, whereabouts
 from bobcrew.workshops.software.plan import Site, Sprint, as_plan, stored
 from bobcrew.workshops.software.website import asking
@@ -155,6 +155,11 @@ class SoftwareWorkshop:
     def place(self, plan: Plan) -> Path | None:
         root = plan.body.get("site", {}).get("root")
         return Path(root) if root else None
+
+    def board(self, job: records.Job) -> Board:
+        from bobcrew.workshops.software.sprint import board
+
+        return board.of(self._home, job)
 
     def tend(self) -> None:
         from bobcrew.workshops.software import upkeep

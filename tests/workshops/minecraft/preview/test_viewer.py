@@ -1,4 +1,3 @@
-import os
 from base64 import b64decode
 from contextlib import contextmanager
 
@@ -6,29 +5,16 @@ import numpy as np
 import pytest
 
 from bobcrew.workshops.minecraft.preview import viewer
-from support import tools
+from support import browser
 from support.pictures import grid, lime, pixels, red, room
 
 HOUSE = room(("lime_wool", np.s_[2:5, 1, 2:5]), ("oak_planks", np.s_[:2, 3:5, 6]))
-OFF_THE_NETWORK = (
-    *("--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"),
-    "--host-resolver-rules=MAP * ~NOTFOUND",
-)
 
 
 @pytest.fixture(scope="module")
 def context():
-    from playwright.sync_api import sync_playwright
-
-    chromium = tools.need("chromium") / "chromium"
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=chromium,
-            args=[*OFF_THE_NETWORK, "--enable-unsafe-swiftshader"],
-            env={"PATH": os.defpath},
-        )
-        yield browser.new_context(viewport={"width": 260, "height": 260}, has_touch=True, offline=True)
-        browser.close()
+    with browser.chromium() as chromium:
+        yield chromium.new_context(viewport={"width": 260, "height": 260}, has_touch=True, offline=True)
 
 
 @pytest.fixture

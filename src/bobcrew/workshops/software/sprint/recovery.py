@@ -26,6 +26,7 @@ from bobcrew.workshops.software.sprint.standing import STANDING, Standing
 from bobcrew.workshops.software.sprint.team import Team
 
 LISTED_FILES = 20
+STARTED = "started"
 
 
 class Vetoed(Refused):
@@ -68,7 +69,7 @@ def progress(home: Home, job: Job) -> dict[str, Any]:
     for row in tasks:
         if standing and row["id"] not in standing.outcomes:
             begun = any(folder.name.split("-")[0] == row["id"] for folder in workspace.glob("*"))
-            row.update(status="started" if begun else backlog.OPEN, reason=None)
+            row.update(status=STARTED if begun else backlog.OPEN, reason=None)
     return {
         "id": job.id,
         "title": job.title,

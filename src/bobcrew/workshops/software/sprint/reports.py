@@ -66,7 +66,7 @@ def report(ending: Ending, news: Sequence[str] = ()) -> str:
     if standing.done and standing.head == standing.base:
         lines.append(f"{standing.target} has gained the same changes meanwhile, so there is nothing to merge.")
     elif standing.done:
-        lines += [*_evidence(ending.sprint, standing, ending.verdict), f"Changed: {_some(ending.changed)}"]
+        lines += [*evidence(ending.sprint, standing, ending.verdict), f"Changed: {_some(ending.changed)}"]
         pulls = ending.delivered.pull_requests if ending.delivered else ()
         take = "" if pulls else f" To take it: git merge {standing.branch}"
         lines.append(f"The work is on the branch {standing.branch} in {site.root}.{take}")
@@ -86,8 +86,8 @@ def summary(sprint: Sprint, standing: Standing, verdict: Verdict | None, cost: s
         else f"- [ ] {plain(row['title'])} ({row['status']}: {plain(row['reason'])})"
         for row in rows
     ]
-    evidence = [f"- {plain(line)}" for line in _evidence(sprint, standing, verdict, most=200)]
-    body = "\n".join([_count(standing), "", *tasks, "", "### Checks", "", *evidence, "", f"Cost: {plain(cost)}"])
+    found = [f"- {plain(line)}" for line in evidence(sprint, standing, verdict, most=200)]
+    body = "\n".join([_count(standing), "", *tasks, "", "### Checks", "", *found, "", f"Cost: {plain(cost)}"])
     return Summary(title=sprint.goal, body=body, milestone_tasks=len(rows))
 
 
@@ -109,7 +109,7 @@ def journal(
         "Failed": failed or ["Nothing."],
         "Learned": [f"- {line}" for line in learned] or ["No model drew lessons from this sprint."],
         "What the user said, for this sprint only": [f"- {text}" for text in said],
-        "Checks": _evidence(ending.sprint, standing, ending.verdict) if standing.done else [],
+        "Checks": evidence(ending.sprint, standing, ending.verdict) if standing.done else [],
         "Delivery": _delivery(ending),
         "Backlog": [f"- {line}" for line in ending.refined],
         "Pace": [ending.pace] * bool(ending.pace),
@@ -132,7 +132,7 @@ def _count(standing: Standing) -> str:
     return f"{len(standing.done)} of {len(standing.tasks)} task{'s' * (len(standing.tasks) != 1)} done."
 
 
-def _evidence(sprint: Sprint, standing: Standing, verdict: Verdict | None, most: int = LISTED) -> list[str]:
+def evidence(sprint: Sprint, standing: Standing, verdict: Verdict | None, most: int = LISTED) -> list[str]:
     if not sprint.site.config.checks:
         lines = ["Not verified: this repository has no checks, so I know only that files changed."]
     elif verdict is None:
