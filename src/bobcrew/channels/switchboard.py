@@ -35,6 +35,8 @@ class Switchboard:
         self._busy: set[str] = set()
         self._resting: dict[str, float] = {}
         """Until when a room that could not be handled is left alone."""
+        self._finished = 0
+        """Up to this id, every served message has its outcome."""
         self.drafts: dict[str, dict[str, str]] = {}
         """By origin and bot, the answers that are being written."""
         self.drafted = Bell()
@@ -45,7 +47,7 @@ class Switchboard:
             while not stopping.is_set():
                 self._woken.clear()
                 if (now := time.monotonic()) - looked >= LOOK_SECONDS:
-                    looked, ended = now, self._behind()
+                    looked, ended = now, self._behind() | self._cut_short()
                 for origin in dict.fromkeys([*self._waiting(), *ended]):
                     if self._may_take(origin):
                         self._busy.add(origin)
@@ -75,6 +77,16 @@ class Switchboard:
         with self._fresh.home.store.read() as session:
             return set(session.scalars(behind)) | petitions.answered(session)
 
+    def _cut_short(self) -> set[str]:
+        """The origins of the messages that were stored as handled, and whose turn has not ended."""
+        unfinished = select(Message.id, Message.handled, func.coalesce(Room.origin, Room.id))
+        unfinished = unfinished.join(Room, Message.room == Room.id).where(Message.id > self._finished)
+        with self._fresh.home.store.read() as session:
+            last = session.scalar(select(func.max(Message.id))) or 0
+            found = session.execute(unfinished.where(*inbox.WITHOUT_OUTCOME)).all()
+        self._finished = min([last, *(message - 1 for message, _, _ in found)])
+        return {origin for _, handled, origin in found if handled and origin not in self._busy}
+
     def _attend(self, origin: str, behind: bool) -> None:
         home = self._fresh.home
         listener = Listener(pause=lambda: self._forget_drafts(origin), watch=self._watcher(origin))
@@ -85,6 +97,7 @@ class Switchboard:
                         family = rooms.family(session, origin)
                     for room in family:
                         turn.catch_up(room)
+                    turn.finish_cut_short(listener)
                 turn.handle_inbox(listener, only=lambda message: message.channel)
             self._resting.pop(origin, None)
         except Busy:

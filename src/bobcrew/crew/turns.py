@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 from sqlalchemy import select
 
 from bobcrew.bots import actions, reminders
-from bobcrew.crew import access, granting, rooms, routing
-from bobcrew.crew.flow import Flow
+from bobcrew.crew import access, granting, moving, rooms, routing
+from bobcrew.crew.flow import Flow, Phase
 from bobcrew.crew.sitting import Listener, Sitting
 from bobcrew.runtime import crashes, leases, outbox, reasons, secrets
 from bobcrew.runtime.errors import BobError, Busy, Refused
 from bobcrew.runtime.home import Home
-from bobcrew.runtime.inbox import HANDLED, Message, Outcome
+from bobcrew.runtime.inbox import HANDLED, WITHOUT_OUTCOME, Message, Outcome
 from bobcrew.runtime.store.database import StoreFailed
 
 ROOM_WAIT_SECONDS = 120.0
@@ -39,6 +39,14 @@ class Turn:
             messages = rooms.unhandled(session, self.origin)
         for message in filter(only, messages):
             (self._serve if message.channel else self._handle)(message, listener or Listener())
+
+    def finish_cut_short(self, listener: Listener) -> None:
+        """Go on with each served message that a kill left stored as handled, but without its outcome."""
+        with self.home.store.read() as session:
+            here = Message.room.in_(rooms.family(session, self.origin)), Message.handled.is_not(None)
+            cut = session.scalars(select(Message).where(*here, *WITHOUT_OUTCOME).order_by(Message.id)).all()
+        for message in cut:
+            self._serve(message, listener)
 
     def catch_up(self, room: str) -> Flow:
         """Store what follows from a job's end or an owner's answer, and ask about any action that bots want to take."""
@@ -71,9 +79,9 @@ class Turn:
     def _serve(self, message: Message, listener: Listener) -> None:
         """Its sender is not at this process, so a fault is told in the room, and the outcome is stored."""
         sitting = Sitting(home=self.home, origin=self.origin, lease=self.lease, message=message, listener=listener)
-        fault, began = None, time.time()
+        fault, began = None, message.received if message.handled else time.time()
         try:
-            routing.route(sitting)
+            (_go_on if message.handled else routing.route)(sitting)
         except (StoreFailed, leases.LeaseLost):
             raise
         except Exception as error:
@@ -97,6 +105,18 @@ class Turn:
             outcome = outcome.model_copy(update={"replies": tuple(said)})
             session.get_one(Message, message.id).outcome = outcome.model_dump(mode="json")
             HANDLED.ring_after(session)
+
+
+def _go_on(sitting: Sitting) -> None:
+    """What the message meant has been stored, so only Bob's moves can be left. A later message takes those over."""
+    flow = sitting.flow().awake()
+    with sitting.home.store.read() as session:
+        later = select(Message.id).where(Message.room == sitting.room, Message.id > sitting.message.id)
+        if session.scalar(later.where(Message.handled.is_not(None)).limit(1)):
+            return
+    if flow.phase is Phase.EXECUTION and flow.job:
+        sitting.jobs.append(flow.job)
+    moving.press_on(sitting, flow)
 
 
 def _log_refusal(sitting: Sitting, refusal: Refused) -> None:

@@ -70,3 +70,7 @@ class Message(Table):
     @property
     def attached(self) -> tuple[Artifact, ...]:
         return tuple(map(Artifact.model_validate, self.files))
+
+
+WITHOUT_OUTCOME = (Message.channel.is_not(None), Message.outcome.is_(None))
+"""The conditions for a served message that has yet to get one."""

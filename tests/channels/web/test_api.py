@@ -2,7 +2,6 @@ import base64
 import json
 import socket
 import stat
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -201,13 +200,23 @@ def test_sigkill_between_receiving_and_sending_loses_nothing(bob, home):
     assert (len(rows(home, Message)), (bob.home / "serve.json").exists()) == (1, False)
 
 
-def test_a_message_whose_outcome_a_kill_cut_off_still_gets_its_replies(home):
+def test_a_turn_that_is_cut_short_while_bob_plans_goes_on_at_the_next_start(bob, home, monkeypatch):
+    from bobcrew.crew import turns
+
+    def die(*_):
+        raise SystemExit
+
     with served(handling=False) as web:
-        number = web.say("cancel", key="k", wait=False, status=202)["message"]
-        with home.store.write() as session:
-            session.get_one(Message, number).handled = time.time()
-            outbox.post(session, "shed", Reply(text=NOTHING))
-        assert web.say("cancel", key="k").texts == [NOTHING]
+        web.say(f"{WELL}, you choose the rest", key="k", wait=False, status=202)
+    with monkeypatch.context() as patch:
+        patch.setattr("bobcrew.workshops.minecraft.workshop.MinecraftWorkshop.propose", die)
+        with pytest.raises(SystemExit), turns.turn(home, "shed") as turn:
+            turn.handle_inbox()
+    assert [(bool(row.handled), row.outcome) for row in rows(home, Message)] == [(True, None)]
+    with served() as web:
+        got = web.say(f"{WELL}, you choose the rest", key="k")
+    assert (got["phase"], got["intent"], len(got.texts)) == ("approval", "build", 2)
+    assert got.texts[1].startswith("Here is the brief.")
 
 
 def test_a_taken_port_is_refused_only_if_it_was_chosen(bob, home, monkeypatch):

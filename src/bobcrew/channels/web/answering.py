@@ -82,7 +82,7 @@ def _replies(
     theirs: ColumnElement[bool] = Message.id.in_(others)
     if with_backlog:
         wanted |= OutboxRow.delivered.is_(None) & (OutboxRow.created <= (message.handled or 0))
-    if outcome.jobs or message.outcome is None:
+    if outcome.jobs:
         wanted |= OutboxRow.created >= message.received
         theirs |= Message.room.in_(family) & (Message.handled >= message.received)
     claims = session.scalars(select(Message.outcome).where(theirs, Message.id != message.id))

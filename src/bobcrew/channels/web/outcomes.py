@@ -5,12 +5,9 @@ from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 from sqlalchemy import select
-from sqlalchemy.orm import Session
 from starlette.concurrency import run_in_threadpool
 
-from bobcrew.crew import rooms
-from bobcrew.crew.flow import Phase
-from bobcrew.runtime import inbox, leases
+from bobcrew.runtime import inbox
 from bobcrew.runtime.bells import Bell
 from bobcrew.runtime.inbox import Message, Outcome
 from bobcrew.runtime.store.database import Store
@@ -78,18 +75,5 @@ class Outcomes:
 
     def _look(self, ids: Collection[int]) -> dict[int, Outcome]:
         with self._store.read() as session:
-            handled = session.scalars(select(Message).where(Message.id.in_(ids), Message.handled.is_not(None)))
-            return {message.id: outcome for message in handled.all() if (outcome := _outcome(session, message))}
-
-
-def _outcome(session: Session, message: Message) -> Outcome | None:
-    if message.outcome is None:
-        if leases.is_held(session, rooms.key(rooms.origin_of(session, message.room))):
-            return None
-        # On PostgreSQL the turn may have ended since the message was read.
-        session.refresh(message)
-    if message.outcome is not None:
-        return Outcome.model_validate(message.outcome)
-    # A kill came between acting on the message and storing its outcome.
-    flow = rooms.current(session, message.room).flow
-    return Outcome(intent=flow.intent, jobs=(flow.job,) if flow.job and flow.phase is Phase.EXECUTION else ())
+            found = session.execute(select(Message.id, Message.outcome).where(Message.id.in_(ids)))
+            return {message: Outcome.model_validate(outcome) for message, outcome in found if outcome}
