@@ -7,7 +7,7 @@ from contextlib import closing
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import func, or_, select
+from sqlalchemy import bindparam, func, or_, select
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from bobcrew.bots import action_wording as wording
@@ -205,9 +205,13 @@ def _run(home: Home, action: Action) -> str:
             return _end(session, session.get_one(Action, action.id), told)
 
 
+_IN_STATE = (
+    select(Action).where(Action.room.in_(bindparam("rooms")), Action.state == bindparam("state")).order_by(Action.id)
+)
+
+
 def _in_state(session: Session, rooms: Sequence[str], state: State) -> Sequence[Action]:
-    found = select(Action).where(Action.room.in_(rooms), Action.state == state)
-    return session.scalars(found.order_by(Action.id)).all()
+    return session.scalars(_IN_STATE, {"rooms": rooms, "state": state}).all()
 
 
 def _veto(session: Session, action: Action, why: str) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Mapped, Session
 
 from bobcrew.bots import memory
@@ -26,6 +26,8 @@ LEAD_UP_LINE_BYTES = 1000
 _ENVELOPE_BYTES = 64
 """What a line's label and its message's JSON add."""
 _MAX_LABEL_CHARACTERS = 24
+_PAST_ALL = 2**31 - 1
+"""The largest id that PostgreSQL gives."""
 _SKILL_DIFF = re.compile(r"^(?:---|\+\+\+) (?:bank|\.ai/skills)/", re.MULTILINE)
 """A proposal that a room was shown quotes the bank of skills, which no bot or agent is to read."""
 
@@ -82,20 +84,37 @@ class History:
 
 
 class _Span(NamedTuple):
-    """Which rows of the inbox and of the outbox."""
+    """Which of a room's messages and replies, by their ids."""
 
-    said: ColumnElement[bool]
-    told: ColumnElement[bool]
+    room: str
+    said_after: int = 0
+    told_after: int = 0
+    said_before: int = _PAST_ALL
+    told_before: int = _PAST_ALL
+
+
+_SAID = (
+    select(Message.id, Message.received, Message.sender, Message.role, Message.files)
+    .add_columns(func.substr(Message.text, 1, MAX_LINE_BYTES + 1))
+    .where(Message.room == bindparam("room"), Message.id > bindparam("said_after"))
+    .where(Message.id < bindparam("said_before"), Message.id < bindparam("message"))
+    .order_by(Message.id.desc())
+    .limit(MAX_LINES)
+)
+_TOLD = (
+    select(OutboxRow.id, OutboxRow.created, OutboxRow.bot, OutboxRow.files)
+    .add_columns(func.substr(OutboxRow.text, 1, MAX_LINE_BYTES + 1))
+    .where(OutboxRow.room == bindparam("room"), OutboxRow.id > bindparam("told_after"))
+    .where(OutboxRow.id < bindparam("told_before"), OutboxRow.answers.is_distinct_from(bindparam("message")))
+    .order_by(OutboxRow.id.desc())
+    .limit(MAX_LINES)
+)
 
 
 def read(scene: Scene) -> History:
     with scene.home.store.read() as session:
         summary = session.get(Summary, scene.room) or Summary(text="", last_message=0, last_reply=0)
-        since = _Span(
-            (Message.room == scene.room) & (Message.id > summary.last_message),
-            (OutboxRow.room == scene.room) & (OutboxRow.id > summary.last_reply),
-        )
-        lines = _last(session, scene, since)
+        lines = _last(session, scene, _Span(scene.room, summary.last_message, summary.last_reply))
         if scene.origin != scene.room and not summary.text and len(lines) < MAX_LINES:
             lines = [*_lead_up(session, scene, lines), *lines]
     return History(summary.text, lines[-MAX_LINES:])
@@ -143,24 +162,16 @@ def clip(text: str, most: int) -> str:
 
 def _lead_up(session: Session, scene: Scene, own: Sequence[Line]) -> list[Line]:
     """The end of the talk that a project room was opened from."""
-    said, told = Message.room == scene.origin, OutboxRow.room == scene.origin
     # By id, as no index holds the times.
-    if first := next((line for line in own if line.bot is None), None):
-        said &= Message.id < first.id
-    if first := next((line for line in own if line.bot is not None), None):
-        told &= OutboxRow.id < first.id
-    lines = _last(session, scene, _Span(said, told))
+    said = next((line.id for line in own if line.bot is None), _PAST_ALL)
+    told = next((line.id for line in own if line.bot is not None), _PAST_ALL)
+    lines = _last(session, scene, _Span(scene.origin, said_before=said, told_before=told))
     before = [line for line in lines if not own or line.at <= own[0].at][-LEAD_UP_LINES:]
     return [replace(line, text=clip(line.text, LEAD_UP_LINE_BYTES)) for line in before]
 
 
 def _last(session: Session, scene: Scene, span: _Span) -> list[Line]:
-    said = select(Message.id, Message.received, Message.sender, Message.role, Message.files, _start(Message.text))
-    told = select(OutboxRow.id, OutboxRow.created, OutboxRow.bot, OutboxRow.files, _start(OutboxRow.text))
-    said, told = said.where(span.said), told.where(span.told)
-    if scene.message is not None:
-        said = said.where(Message.id < scene.message)
-        told = told.where(OutboxRow.answers.is_distinct_from(scene.message))
+    which = {**span._asdict(), "message": _PAST_ALL if scene.message is None else scene.message}
     lines = [
         Line(
             at=at,
@@ -169,11 +180,11 @@ def _last(session: Session, scene: Scene, span: _Span) -> list[Line]:
             label="Person" if role == OWNER else f"Person: {_plain(sender)}",
             text=_with_files(text, files),
         )
-        for row, at, sender, role, files, text in session.execute(said.order_by(Message.id.desc()).limit(MAX_LINES))
+        for row, at, sender, role, files, text in session.execute(_SAID, which)
     ]
     lines += [
         Line(at=at, id=row, bot=bot, label=label(scene.roster, bot), text=_with_files(text, files))
-        for row, at, bot, files, text in session.execute(told.order_by(OutboxRow.id.desc()).limit(MAX_LINES))
+        for row, at, bot, files, text in session.execute(_TOLD, which)
     ]
     lines.sort(key=lambda line: (line.at, line.bot is not None, line.id))
     return [line for line in _talk(lines) if line.text.strip()][-MAX_LINES:]
@@ -197,10 +208,6 @@ def _labelled(speaker: str, text: str) -> str:
 
 def _plain(name: str) -> str:
     return " ".join(name.replace("]", " ").split())[:_MAX_LABEL_CHARACTERS]
-
-
-def _start(text: Mapped[str]) -> ColumnElement[str]:
-    return func.substr(text, 1, MAX_LINE_BYTES + 1)
 
 
 def _with_files(text: str, files: list[dict[str, str]]) -> str:

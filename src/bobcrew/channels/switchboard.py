@@ -23,6 +23,19 @@ MAX_ROOMS_AT_ONCE = 32
 LOOK_SECONDS = 0.5
 """How soon it notices what another process has stored."""
 AFTER_A_FAULT_SECONDS = 5.0
+_ORIGIN = func.coalesce(Room.origin, Room.id)
+_WAITING = (
+    select(_ORIGIN)
+    .join(Message, Message.room == Room.id)
+    .where(Message.handled.is_(None), Message.channel.is_not(None))
+    .group_by(_ORIGIN)
+    .order_by(func.min(Message.id))
+)
+_BEHIND = (
+    select(_ORIGIN)
+    .join(Job, Job.id == Room.flow["job"].as_string())
+    .where(Room.flow["phase"].as_string() == Phase.EXECUTION, Job.detached, Job.finished.is_not(None))
+)
 
 log = logging.getLogger(__name__)
 
@@ -62,20 +75,13 @@ class Switchboard:
 
     def _waiting(self) -> list[str]:
         """The origins, by the age of their oldest message."""
-        origin = func.coalesce(Room.origin, Room.id)
-        waiting = select(origin).join(Message, Message.room == Room.id)
-        waiting = waiting.where(Message.handled.is_(None), Message.channel.is_not(None))
         with self._fresh.home.store.read() as session:
-            return list(session.scalars(waiting.group_by(origin).order_by(func.min(Message.id))))
+            return list(session.scalars(_WAITING))
 
     def _behind(self) -> set[str]:
         """The origins of the flows that have yet to follow the end of a worker's job, or an owner's answer."""
-        behind = select(func.coalesce(Room.origin, Room.id)).join(Job, Job.id == Room.flow["job"].as_string())
-        behind = behind.where(
-            Room.flow["phase"].as_string() == Phase.EXECUTION, Job.detached, Job.finished.is_not(None)
-        )
         with self._fresh.home.store.read() as session:
-            return set(session.scalars(behind)) | petitions.answered(session)
+            return set(session.scalars(_BEHIND)) | petitions.answered(session)
 
     def _cut_short(self) -> set[str]:
         """The origins of the messages that were stored as handled, and whose turn has not ended."""

@@ -109,7 +109,7 @@ def follow(sitting: Sitting, text: str, label: Intent) -> None:
 
 def _chat(sitting: Sitting, text: str) -> None:
     sitting.intent = Intent.CHAT
-    talk.answer(sitting, sitting.scene().present, text, situation=talk.offers(sitting))
+    talk.answer(sitting, None, text, situation=talk.offers(sitting))
 
 
 def _without_a_model(sitting: Sitting, text: str, label: Intent) -> None:

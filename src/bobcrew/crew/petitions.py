@@ -61,8 +61,7 @@ def put(session: Session, home: Home, message: Message, origin: str, plan: Plan)
 
 def unsettled(session: Session, origin: str | None = None) -> Sequence[Question]:
     """Those of one chat or of all that wait for an answer, or for theirs to be acted on."""
-    found = select(Question).where(Question.closed.is_(None), Question.workshop == CREW).order_by(Question.id)
-    return [one for one in session.scalars(found) if origin in (None, one.about["origin"])]
+    return [one for one in questions.waiting(session) if one.workshop == CREW and origin in (None, one.about["origin"])]
 
 
 def is_open(session: Session, origin: str, plan: Plan) -> bool:

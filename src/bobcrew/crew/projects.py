@@ -6,7 +6,7 @@ import time
 import unicodedata
 from dataclasses import dataclass
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from bobcrew.crew import flow as flows
@@ -30,6 +30,17 @@ _SMALL_WORDS = frozenset(
 )
 
 
+_LATEST = (
+    select(Room)
+    .where((Room.id == bindparam("room")) | (Room.origin == bindparam("room")))
+    .order_by(Room.updated.desc())
+    .limit(bindparam("most"))
+)
+_SHELF = (
+    select(Shelved).where(Shelved.room.in_(bindparam("rooms"))).order_by(Shelved.id.desc()).limit(bindparam("most"))
+)
+
+
 @dataclass(frozen=True)
 class Kept:
     room: str
@@ -41,13 +52,11 @@ class Kept:
 
 def of(session: Session, room: str) -> list[Kept]:
     """Every request made in `room` or in a project room opened from it, the latest first."""
-    latest = select(Room).where((Room.id == room) | (Room.origin == room)).order_by(Room.updated.desc())
-    rows = session.scalars(latest.limit(MAX_SEARCHED)).all()
+    rows = session.scalars(_LATEST, {"room": room, "most": MAX_SEARCHED}).all()
     kept = [Kept(row.id, rooms.current(session, row.id).flow, row.updated) for row in rows]
-    shelf = select(Shelved).where(Shelved.room.in_([row.id for row in rows])).order_by(Shelved.id.desc())
     kept += [
         Kept(row.room, Flow.model_validate(row.flow), row.updated, row.id)
-        for row in session.scalars(shelf.limit(MAX_SEARCHED))
+        for row in session.scalars(_SHELF, {"rooms": [row.id for row in rows], "most": MAX_SEARCHED})
     ]
     return sorted((one for one in kept if one.flow.request.text), key=lambda one: -one.updated)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import Text, bindparam, select
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from bobcrew.crew import offers
@@ -50,6 +50,11 @@ class Shelved(Table):
     updated: Mapped[float]
 
 
+_OPENED_FROM = select(Room.id).where(Room.origin == bindparam("room"))
+_FAMILY = _OPENED_FROM.union_all(select(bindparam("room", type_=Text)))
+_UNHANDLED = select(Message).where(Message.room.in_(_FAMILY), Message.handled.is_(None)).order_by(Message.id)
+
+
 def key(room: str) -> str:
     return f"room:{room}"
 
@@ -85,7 +90,7 @@ def origin_of(session: Session, room: str) -> str:
 
 def family(session: Session, room: str) -> list[str]:
     """The room and the project rooms that were opened from it."""
-    return [room, *session.scalars(select(Room.id).where(Room.origin == room))]
+    return [room, *session.scalars(_OPENED_FROM, {"room": room})]
 
 
 def followed(session: Session, room: str = GENERAL) -> str:
@@ -191,8 +196,7 @@ def withdraw(store: Store, message: int) -> None:
 
 
 def unhandled(session: Session, origin: str) -> Sequence[Message]:
-    waiting = select(Message).where(Message.room.in_(family(session, origin)), Message.handled.is_(None))
-    return session.scalars(waiting.order_by(Message.id)).all()
+    return session.scalars(_UNHANDLED, {"room": origin}).all()
 
 
 def current(session: Session, room: str) -> Move:

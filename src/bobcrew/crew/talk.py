@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import closing
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from bobcrew.bots import answering, needs, standing_in
 from bobcrew.crew import access, briefs, projects, rooms
@@ -17,28 +17,39 @@ from bobcrew.runtime.outbox import SYSTEM, OutboxRow, Reply
 MAX_BRIEF_CHARACTERS = 1500
 RECENT_PROJECTS = 4
 MAX_PROJECT_CHARACTERS = 600
+_LATEST = (
+    select(OutboxRow.bot, OutboxRow.answers)
+    .filter_by(room=bindparam("room"))
+    .order_by(OutboxRow.id.desc())
+    .limit(bindparam("most"))
+)
 
 
 def answer(
     sitting: Sitting,
-    bots: Sequence[str],
+    bots: Sequence[str] | None,
     text: str,
     *,
     situation: str = "",
     mentioned: bool = False,
     then: Flow | None = None,
 ) -> None:
-    """Have `bots` answer side by side. `then` is stored with the reply. If all of them fail, so does this."""
-    if not (sitting.home.settings.has_model or standing_in.possible(sitting.scene())):
+    """Have `bots`, or else all who are present, answer side by side. If all of them fail, so does this.
+
+    `then` is stored with the reply.
+    """
+    scene = sitting.scene()
+    bots = scene.present if bots is None else bots
+    if not (sitting.home.settings.has_model or standing_in.possible(scene)):
         needs_a_model(sitting, "Answering that")
         return
     message, failures = sitting.message.id, []
     with sitting.home.store.read() as session:
         # Those who answered before the process was killed are not paid twice.
-        latest = select(OutboxRow.bot, OutboxRow.answers).filter_by(room=sitting.room).order_by(OutboxRow.id.desc())
-        done = {bot for bot, answers in session.execute(latest.limit(2 * len(bots))) if answers == message}
+        latest = session.execute(_LATEST, {"room": sitting.room, "most": 2 * len(bots)})
+        done = {bot for bot, answers in latest if answers == message}
     arriving = answering.together(
-        sitting.scene(),
+        scene,
         [bot for bot in bots if bot not in done],
         text,
         intent=sitting.intent,

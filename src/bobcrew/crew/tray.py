@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, select
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from bobcrew.bots import needs
@@ -43,6 +43,14 @@ class KeptFile(Table):
     @property
     def age(self) -> float:
         return time.time() - self.since
+
+
+_OWN = (
+    select(KeptFile)
+    .filter_by(room=bindparam("room"), sender=bindparam("sender"))
+    .where(KeptFile.since >= bindparam("since"))
+    .order_by(KeptFile.id)
+)
 
 
 @dataclass(frozen=True)
@@ -119,5 +127,5 @@ class Tray:
         return [row for row in rows if (row.received.hash, row.received.message) in wanted]
 
     def _rows(self, session: Session) -> Sequence[KeptFile]:
-        own = select(KeptFile).filter_by(room=self.room, sender=self._sender)
-        return session.scalars(own.where(KeptFile.since >= time.time() - KEPT_SECONDS).order_by(KeptFile.id)).all()
+        own = {"room": self.room, "sender": self._sender, "since": time.time() - KEPT_SECONDS}
+        return session.scalars(_OWN, own).all()

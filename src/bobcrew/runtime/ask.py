@@ -1,6 +1,7 @@
 """The one way to ask a model. With no model set, a coding agent can answer in its place, read-only."""
 
 import logging
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -66,8 +67,9 @@ def ask(
             daily.check(home)
 
     if home.settings.has_model:
-        # Before the import, which takes seconds.
-        admit()
+        # The client admits each request, but importing it takes seconds.
+        if "bobcrew.runtime.models.client" not in sys.modules:
+            admit()
         from bobcrew.runtime.models.client import answer
 
         settings = home.settings.model_copy(update={"model": model or home.settings.model})

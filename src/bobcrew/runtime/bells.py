@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from sqlalchemy import event
 from sqlalchemy.orm import Session
+
+from bobcrew.runtime.store.sessions import afterwards
 
 
 class Bell:
@@ -17,9 +18,7 @@ class Bell:
 
     def ring_after(self, session: Session) -> None:
         """Once the transaction has been committed."""
-        if self._listeners and not session.info.get(self):
-            session.info[self] = True
-            event.listen(session, "after_commit", lambda _: self.ring(), once=True)
+        afterwards(session).add(self.ring)
 
     @contextmanager
     def heard_by(self, listener: Callable[[], object]) -> Iterator[None]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, time
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import case, func, select
+from sqlalchemy import bindparam, case, func, select
 from sqlalchemy.orm import Mapped, Session
 
 from bobcrew.runtime.errors import BadInput, Refused
@@ -33,6 +33,17 @@ class Raised(Table):
     day: Mapped[Key]
     usd: Mapped[float]
     tokens: Mapped[float]
+
+
+_TOKENS = SpendRow.input_tokens + SpendRow.output_tokens
+_SPENT = (
+    select(
+        func.sum(SpendRow.cost_usd),
+        func.sum(case((_TOKENS > 0, _TOKENS), else_=UNCOUNTED_CALL_TOKENS)).filter(SpendRow.cost_usd.is_(None)),
+    )
+    .outerjoin(Job, Job.id == SpendRow.job)
+    .where(SpendRow.at >= bindparam("since"), SpendRow.purpose != _DOCTOR, Job.workshop.is_distinct_from(_SPRINTS))
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -109,13 +120,7 @@ def raise_cap(home: Home, *, to: float | None = None, by: float | None = None) -
 def _today(session: Session, settings: Settings) -> Today:
     moment = now(settings)
     midnight = datetime.combine(moment.date(), time.min, moment.tzinfo).timestamp()
-    used = SpendRow.input_tokens + SpendRow.output_tokens
-    counted = func.sum(case((used > 0, used), else_=UNCOUNTED_CALL_TOKENS)).filter(SpendRow.cost_usd.is_(None))
-    usd, tokens = session.execute(
-        select(func.sum(SpendRow.cost_usd), counted)
-        .outerjoin(Job, Job.id == SpendRow.job)
-        .where(SpendRow.at >= midnight, SpendRow.purpose != _DOCTOR, Job.workshop.is_distinct_from(_SPRINTS))
-    ).one()
+    usd, tokens = session.execute(_SPENT, {"since": midnight}).one()
     raised = session.get(Raised, day := moment.date().isoformat())
     return Today(
         day=day,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from pydantic import BaseModel
-from sqlalchemy import Index, select, update
+from sqlalchemy import Index, bindparam, select, update
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from bobcrew.runtime.artifacts import Artifact
@@ -57,6 +57,13 @@ class OutboxRow(Table):
         return Reply.model_validate(self, from_attributes=True)
 
 
+_WAITING = (
+    select(OutboxRow)
+    .where(OutboxRow.room.in_(bindparam("rooms")), OutboxRow.delivered.is_(None))
+    .order_by(OutboxRow.id)
+)
+
+
 def post(session: Session, room: str, reply: Reply, *, answers: int | None = None) -> OutboxRow:
     """Queue a reply in the transaction that stores the state which it tells of."""
     session.add(row := OutboxRow(room=room, answers=answers, **reply.model_dump(mode="json")))
@@ -65,8 +72,7 @@ def post(session: Session, room: str, reply: Reply, *, answers: int | None = Non
 
 
 def waiting(session: Session, *rooms: str) -> Sequence[OutboxRow]:
-    undelivered = select(OutboxRow).where(OutboxRow.room.in_(rooms), OutboxRow.delivered.is_(None))
-    return session.scalars(undelivered.order_by(OutboxRow.id)).all()
+    return session.scalars(_WAITING, {"rooms": rooms}).all()
 
 
 def since(session: Session, rooms: Sequence[str], moment: float) -> Sequence[int]:

@@ -63,6 +63,9 @@ class Question(Table):
         return asking.named([option.name for option in self.options], reply)
 
 
+_OPEN = select(Question).where(Question.closed.is_(None)).order_by(Question.id)
+
+
 def put(
     session: Session,
     *,
@@ -93,7 +96,7 @@ def put(
 
 def waiting(session: Session, place: Path | None = None, *, topic: str | None = None) -> list[Question]:
     """The open questions, oldest first: of one place and topic, or of all."""
-    found = session.scalars(select(Question).where(Question.closed.is_(None)).order_by(Question.id))
+    found = session.scalars(_OPEN)
     return [row for row in found if topic in (None, row.topic) and (place is None or row.place == str(place))]
 
 

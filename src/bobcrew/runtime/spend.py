@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from dataclasses import asdict, dataclass
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Select, func, select, true
+from sqlalchemy import ColumnElement, Select, func, insert, select, true
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from bobcrew.runtime.store.database import Store
@@ -52,6 +52,7 @@ class SpendRow(Table):
     seconds: Mapped[float] = mapped_column(server_default="0")
 
 
+_ENTER = insert(SpendRow)
 _spender: ContextVar[tuple[str | None, str | None]] = ContextVar("spender", default=(None, None))
 
 
@@ -68,7 +69,9 @@ def charged_to(room: str, bot: str) -> Iterator[None]:
 def record(store: Store, usage: Usage, *, purpose: str, job: str | None = None) -> None:
     room, bot = _spender.get()
     with store.write() as session:
-        session.add(SpendRow(purpose=purpose, job=job, room=room, bot=bot, **asdict(usage)))
+        session.connection().execute(
+            _ENTER, {"purpose": purpose, "job": job, "room": room, "bot": bot, **asdict(usage)}
+        )
 
 
 def totals(store: Store, *, job: str | None = None, by_bot: bool = False) -> list[Total]:

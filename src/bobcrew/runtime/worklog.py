@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 
+from sqlalchemy import insert
 from sqlalchemy.orm import Mapped, mapped_column
 
 from bobcrew.runtime.store.database import Store
@@ -30,6 +31,9 @@ class Entry(Table):
     text: Mapped[str]
 
 
+_ENTER = insert(Entry)
+
+
 def record(store: Store, room: str, bot: str, kind: Kind, text: str) -> None:
     with store.write() as session:
-        session.add(Entry(room=room, bot=bot, kind=kind, text=text[:MAX_CHARACTERS]))
+        session.connection().execute(_ENTER, {"room": room, "bot": bot, "kind": kind, "text": text[:MAX_CHARACTERS]})

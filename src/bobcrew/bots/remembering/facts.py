@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from sqlalchemy import select, text, update
+from sqlalchemy import bindparam, select, text, update
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from bobcrew.bots import phrasing
@@ -106,8 +106,11 @@ def save_vectors(home: Home, made: Mapping[int, bytes]) -> None:
             session.execute(update(Fact).where(Fact.id == number).values(vector=vector))
 
 
+_OF_ROOM = select(Fact).where(Fact.room == bindparam("room")).order_by(Fact.id)
+
+
 def _of(session: Session, room: str) -> list[Fact]:
-    return list(session.scalars(select(Fact).where(Fact.room == room).order_by(Fact.id)))
+    return list(session.scalars(_OF_ROOM, {"room": room}))
 
 
 def _numbered(known: list[Fact], numbers: Collection[int]) -> list[Fact]:

@@ -1,6 +1,6 @@
 """What a channel has taken in already, and how fast."""
 
-from sqlalchemy import Index, func, select
+from sqlalchemy import Index, bindparam, func, select
 from sqlalchemy.orm import Mapped, Session
 
 from bobcrew.runtime.store.tables import Key, Table
@@ -29,11 +29,17 @@ class Bookmark(Table):
     value: Mapped[str]
 
 
+_RECENT = (
+    select(Arrival.too_fast, func.count(), func.max(Arrival.written))
+    .filter_by(channel=bindparam("channel"), sender=bindparam("sender"))
+    .where(Arrival.written > bindparam("after"), Arrival.written <= bindparam("until"))
+    .group_by(Arrival.too_fast)
+)
+
+
 def in_the_minute_before(session: Session, channel: str, sender: str, written: float) -> tuple[int, bool]:
     """How many of the sender's messages were taken, and whether the latest was refused."""
-    theirs = (Arrival.channel == channel, Arrival.sender == sender)
-    recent = (*theirs, Arrival.written > written - RATE_SECONDS, Arrival.written <= written)
-    latest = select(Arrival.too_fast, func.count(), func.max(Arrival.written)).where(*recent)
-    found = {too_fast: (count, last) for too_fast, count, last in session.execute(latest.group_by(Arrival.too_fast))}
+    theirs = {"channel": channel, "sender": sender, "after": written - RATE_SECONDS, "until": written}
+    found = {too_fast: (count, last) for too_fast, count, last in session.execute(_RECENT, theirs)}
     taken, last_taken = found.get(False, (0, 0.0))
     return taken, True in found and found[True][1] >= last_taken

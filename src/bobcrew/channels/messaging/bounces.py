@@ -3,7 +3,7 @@
 import logging
 import time
 
-from sqlalchemy import select, update
+from sqlalchemy import bindparam, select, update
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from bobcrew.channels.messaging import packing
@@ -33,6 +33,9 @@ class Returned(Table):
     wait: Mapped[float]
     due: Mapped[float]
     made_good: Mapped[bool]
+
+
+_FIRST = select(Returned).filter_by(reply=bindparam("reply"), made_good=False).order_by(Returned.place).limit(1)
 
 
 def note(session: Session, channel: str, bounce: Bounce) -> None:
@@ -70,8 +73,7 @@ def note(session: Session, channel: str, bounce: Bounce) -> None:
 
 def first(session: Session, reply: int) -> Returned | None:
     """The earliest of the reply's parcels that has yet to be made good."""
-    waiting = select(Returned).filter_by(reply=reply, made_good=False)
-    return session.scalar(waiting.order_by(Returned.place).limit(1))
+    return session.scalar(_FIRST, {"reply": reply})
 
 
 def make_good(session: Session, returned: Returned) -> None:

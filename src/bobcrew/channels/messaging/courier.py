@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 
-from sqlalchemy import func, select, update
+from sqlalchemy import bindparam, func, select, update
 from sqlalchemy.orm import Session
 
 from bobcrew.channels.messaging import bounces, packing
@@ -27,6 +27,15 @@ LOOK_SECONDS = 0.5
 SEND_SECONDS = 180.0
 SETTLE_SECONDS = 1.0
 LONGEST_LATER_SECONDS = 3600.0
+_UNDELIVERED = (
+    select(func.coalesce(Room.origin, OutboxRow.room))
+    .select_from(OutboxRow)
+    .outerjoin(Room, Room.id == OutboxRow.room)
+    .where(OutboxRow.delivered.is_(None))
+)
+_WAITING = select(Chat.room).where(
+    Chat.channel == bindparam("channel"), Chat.held.is_(None), Chat.room.in_(_UNDELIVERED)
+)
 
 log = logging.getLogger(__name__)
 
@@ -64,14 +73,9 @@ class Courier:
                 await asyncio.wait_for(sending.wait(), SETTLE_SECONDS)
 
     def _waiting(self) -> Sequence[str]:
-        undelivered = select(func.coalesce(Room.origin, OutboxRow.room)).select_from(OutboxRow)
-        undelivered = undelivered.outerjoin(Room, Room.id == OutboxRow.room).where(OutboxRow.delivered.is_(None))
-        waiting = select(Chat.room).where(
-            Chat.channel == self._channel, Chat.held.is_(None), Chat.room.in_(undelivered)
-        )
         with self._store.read() as session:
             self._lease.fence(session)
-            return session.scalars(waiting).all()
+            return session.scalars(_WAITING, {"channel": self._channel}).all()
 
     async def _round(self, room: str) -> None:
         wait, sent = 0.0, False

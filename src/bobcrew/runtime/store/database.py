@@ -12,6 +12,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
 from sqlalchemy.orm import Session
 
 from bobcrew.runtime.errors import BadInput, BobError
+from bobcrew.runtime.store.sessions import Transaction, afterwards
 
 REVISION = "0025"
 """The newest migration. Alembic is slow to import, so it loads only for a store at another revision."""
@@ -32,7 +33,10 @@ class Store:
         """Where the data is, without any password."""
         if self._embedded:
             options = {"timeout": BUSY_SECONDS, "isolation_level": None}
-            self._engine = create_engine(self.url, connect_args=options, pool_size=KEPT_CONNECTIONS, max_overflow=-1)
+            # The connection that was used last has the statements prepared, and the pages in its cache.
+            self._engine = create_engine(
+                self.url, connect_args=options, pool_size=KEPT_CONNECTIONS, max_overflow=-1, pool_use_lifo=True
+            )
             event.listen(self._engine, "connect", _prepare_sqlite)
         else:
             self._engine = create_engine(self.url, pool_pre_ping=True, connect_args={"connect_timeout": 10})
@@ -54,6 +58,8 @@ class Store:
                 yield session
         finally:
             self._writing.release()
+        for call in afterwards(session):
+            call()
 
     def close(self) -> None:
         self._engine.dispose()
@@ -61,8 +67,8 @@ class Store:
     @contextmanager
     def _transaction(self, opening: str) -> Iterator[Session]:
         try:
-            with Session(self._engine, expire_on_commit=False) as session, session.begin():
-                session.execute(text(opening))
+            with Transaction(self._engine, expire_on_commit=False) as session, session.begin():
+                session.connection().exec_driver_sql(opening)
                 yield session
         except IntegrityError:
             raise
