@@ -34,6 +34,7 @@ def serve(*, port: int | None = None) -> None:
     from bobcrew.channels.minecraft import channel as minecraft
     from bobcrew.channels.protocol import Channel
     from bobcrew.channels.switchboard import Switchboard
+    from bobcrew.channels.warming import Warming
     from bobcrew.channels.web import channel as web
     from bobcrew.cli.chat import slash
     from bobcrew.crew import turns
@@ -52,7 +53,7 @@ def serve(*, port: int | None = None) -> None:
         if not chats:
             output.note(NO_CHANNEL)
         # The worker stops first, as its jobs use the channels' logins to put their work away.
-        with serving.running(home, [switchboard, page, *chats]):
+        with serving.running(home, [switchboard, page, *chats, Warming(home)]):
             engine.work(home, registry.advance, lambda: registry.tend(home), tick=lambda: turns.attend(home))
     output.result("Bob has stopped serving.", stopped=True)
 

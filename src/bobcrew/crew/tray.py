@@ -77,7 +77,9 @@ class Tray:
 
     def meant(self, session: Session, text: str, *, anew: bool) -> list[Received]:
         """Those that go with `text`. Unless it asks for something `anew`, "it" is the work in hand."""
+        return self._meant(self._rows(session), text, anew=anew)
 
+    def _meant(self, rows: Sequence[KeptFile], text: str, *, anew: bool) -> list[Received]:
         def is_meant(row: KeptFile) -> bool:
             file, fresh = row.received, row.age < FRESH_SECONDS
             if file.message == self.message.id or enclosing.is_named(file, text):
@@ -87,17 +89,18 @@ class Tray:
                 return True
             return (row.waits or fresh) and (enclosing.is_described(file, text) or (anew and enclosing.points(text)))
 
-        return [row.received for row in self._rows(session) if is_meant(row)]
+        return [row.received for row in rows if is_meant(row)]
 
     def in_view(self, session: Session, flow: Flow) -> tuple[Received, ...]:
         """What bots are shown as they answer the message, in a room whose flow is `flow`."""
         text, is_open = self.message.text, flow.is_open and not flow.resting
         if self.message.role == SCHEDULE or (needs.is_greeting(text) and not self.message.files):
             return ()
-        files = self.meant(session, text, anew=not is_open)
+        rows = self._rows(session)
+        files = self._meant(rows, text, anew=not is_open)
         asks = intent.inquires(text) or text.endswith("?")
         if asks and not (files or is_open) and len(text.split()) <= needs.MAX_FOLLOW_UP_WORDS:
-            files = [row.received for row in self._rows(session) if not row.waits and row.age < FOLLOW_UP_SECONDS]
+            files = [row.received for row in rows if not row.waits and row.age < FOLLOW_UP_SECONDS]
         return enclosing.merged(flow.request.files if is_open else (), files)
 
     def set_aside(self, session: Session, files: Sequence[Received]) -> None:

@@ -93,6 +93,11 @@ def require(home: Home) -> Encoder:
         return _open(home, may_download=True)
 
 
+def is_at_hand(home: Home) -> bool:
+    """Whether it is wanted, and needs no download."""
+    return not is_off(home) and bool(home.settings.encoder or encoder_files.downloaded())
+
+
 def is_off(home: Home) -> bool:
     return (home.settings.encoder or "").lower() == OFF
 

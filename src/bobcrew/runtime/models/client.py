@@ -99,6 +99,12 @@ def answer(settings: Settings, question: Question, output_type: type[T], meter: 
             retried += 1
 
 
+def prepare(settings: Settings) -> None:
+    """Load the provider's modules ahead of the first question. It sends nothing."""
+    with _SETTING_UP:
+        connect(settings, own_client(settings))
+
+
 def is_too_long(error: Exception) -> bool:
     # pydantic-ai does not know llama.cpp's name for this.
     return isinstance(error, failure.ModelContextWindowExceededError) or "exceed_context_size_error" in str(error)

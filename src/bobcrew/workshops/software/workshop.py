@@ -43,11 +43,9 @@ class SoftwareWorkshop:
         self._home = home
 
     def fit(self, request: Request) -> Fit:
-        in_repository = request.folder and repository.encloses(request.folder)
-        placed = in_repository or whereabouts.named_in(request.text, self._known())
         if _SOFTWARE.search(request.text) or asking.wants_a_website(request.text):
             return Fit.CLEAR
-        if _PROBABLY_SOFTWARE.search(request.text) or (placed and _EDITING.search(request.text)):
+        if _PROBABLY_SOFTWARE.search(request.text) or (_EDITING.search(request.text) and self._is_placed(request)):
             return Fit.LIKELY
         return Fit.POSSIBLE if _MAKING.search(request.text) else Fit.NONE
 
@@ -222,6 +220,10 @@ class SoftwareWorkshop:
         return sprint.model_copy(
             update={"asked_in": before.asked_in, "follows": ended.get("id"), "replaces": replaces, "later": True}
         )
+
+    def _is_placed(self, request: Request) -> bool:
+        in_repository = request.folder and repository.encloses(request.folder)
+        return bool(in_repository or whereabouts.named_in(request.text, self._known()))
 
     def _known(self) -> list[repository.Repository]:
         with self._home.store.read() as session:
