@@ -5,11 +5,10 @@ import threading
 import time
 from collections.abc import Callable
 
-from sqlalchemy import func, select
+from sqlalchemy import exists, func, select
 
 from bobcrew.channels import lookout
 from bobcrew.crew import petitions, rooms, turns
-from bobcrew.crew.flow import Phase
 from bobcrew.crew.rooms import Room
 from bobcrew.crew.sitting import Listener
 from bobcrew.runtime import crashes, inbox
@@ -31,11 +30,9 @@ _WAITING = (
     .group_by(_ORIGIN)
     .order_by(func.min(Message.id))
 )
-_BEHIND = (
-    select(_ORIGIN)
-    .join(Job, Job.id == Room.flow["job"].as_string())
-    .where(Room.flow["phase"].as_string() == Phase.EXECUTION, Job.detached, Job.finished.is_not(None))
-)
+_ENDED = exists().where(Job.id == Room.job, Job.detached, Job.finished.is_not(None))
+# SQLite would not use the index for IS NOT NULL.
+_BEHIND = select(_ORIGIN).where(Room.job > "", _ENDED)
 
 log = logging.getLogger(__name__)
 

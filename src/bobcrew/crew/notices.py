@@ -2,9 +2,8 @@
 
 import time
 from collections.abc import Sequence
-from typing import Any
 
-from sqlalchemy import ColumnElement, delete, func, select
+from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Mapped, Session
 
 from bobcrew.crew import people, rooms, showing
@@ -38,6 +37,11 @@ class Follower(Table):
     room: Mapped[Key]
 
 
+_SIGNS = (func.count(Chat.room), func.count(Follower.job), func.max(Job.finished))
+_LATEST = (func.max(Reason.id), func.max(Progress.id), func.max(people.Person.since))
+_STAMP = select(*(select(sign).scalar_subquery() for sign in (*_SIGNS, *_LATEST)))
+
+
 def follow(session: Session, job: Job, origin: str) -> bool:
     """Have the job's further questions and its end told in a room. False if they are anyway."""
     if elsewhere := _origin_of(session, job) != origin:
@@ -47,9 +51,7 @@ def follow(session: Session, job: Job, origin: str) -> bool:
 
 def stamp(session: Session) -> Sequence[object]:
     """One query, whose result changes whenever there may be something to send."""
-    signs: list[ColumnElement[Any]] = [func.count(Chat.room), func.count(Follower.job), func.max(Job.finished)]
-    signs += [func.max(Reason.id), func.max(Progress.id), func.max(people.Person.since)]
-    return tuple(session.execute(select(*(select(sign).scalar_subquery() for sign in signs))).one())
+    return tuple(session.execute(_STAMP).one())
 
 
 def send(home: Home) -> None:

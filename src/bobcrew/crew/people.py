@@ -69,14 +69,12 @@ def guests_may_read(session: Session, settings: Settings, room: str) -> bool:
 
 def owners_rooms(session: Session, settings: Settings) -> list[str]:
     """The direct chat of each owner who has written, on the services that are set up."""
-    found = (
-        chats.with_person(session, channel, person)
-        for channel in session.scalars(select(chats.Chat.channel).distinct()).all()
-        if account(settings, channel).is_set_up
-        for person, role in admitted(session, settings, channel).items()
-        if role == OWNER
-    )
-    return [chat.room for chat in found if chat]
+    found = []
+    for channel in session.scalars(select(chats.Chat.channel).distinct()).all():
+        if account(settings, channel).is_set_up:
+            owners = [person for person, role in admitted(session, settings, channel).items() if role == OWNER]
+            found += chats.latest_rooms(session, channel, owners)
+    return found
 
 
 def paired(session: Session) -> Sequence[Person]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Text, bindparam, select
-from sqlalchemy.orm import Mapped, Session, mapped_column
+from sqlalchemy.orm import Mapped, Session, mapped_column, validates
 
 from bobcrew.crew import offers
 from bobcrew.crew.flow import Flow, Move, Phase, finished
@@ -37,6 +37,13 @@ class Room(Table):
     title: Mapped[str | None]
     guests: Mapped[list[str]] = mapped_column(default=list, server_default="[]")
     """The bots that have been invited to join the leader."""
+    job: Mapped[str | None] = mapped_column(index=True)
+    """The one whose end its flow waits for. It follows from `flow`, in which no index can find it."""
+
+    @validates("flow")
+    def _note_job(self, _: str, flow: dict[str, Any]) -> dict[str, Any]:
+        self.job = flow.get("job") if flow.get("phase") == Phase.EXECUTION else None
+        return flow
 
 
 class Shelved(Table):

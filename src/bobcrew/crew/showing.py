@@ -78,8 +78,7 @@ def seen(session: Session, message: Message, wait: Wait) -> Sequence[OutboxRow]:
 def last(session: Session, message: Message) -> Sequence[str]:
     """The names of what was shown in the last thing that the sender was told before they spoke."""
     family = rooms.family(session, rooms.origin_of(session, message.room))
-    heard = select(OutboxRow.id).where(OutboxRow.room.in_(family), OutboxRow.delivered <= message.as_of)
-    latest = heard.order_by(OutboxRow.id.desc()).limit(1)
+    latest = outbox.last_heard(family, before=message.as_of)
     return session.scalars(select(Showing.question).where(Showing.reply.in_(latest))).all()
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from pydantic import BaseModel
-from sqlalchemy import Index, bindparam, select, update
+from sqlalchemy import Index, Select, bindparam, select, update
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from bobcrew.runtime.artifacts import Artifact
@@ -37,7 +37,11 @@ class Reply(BaseModel, frozen=True):
 
 class OutboxRow(Table):
     __tablename__ = "outbox"
-    __table_args__ = (Index("ix_outbox_waiting", "room", "delivered"), Index("ix_outbox_delivered", "delivered"))
+    __table_args__ = (
+        Index("ix_outbox_waiting", "room", "delivered"),
+        Index("ix_outbox_delivered", "delivered"),
+        Index("ix_outbox_created", "room", "created"),
+    )
 
     id: Mapped[Serial]
     room: Mapped[str] = mapped_column(index=True)
@@ -104,7 +108,13 @@ def last_text(session: Session, room: str) -> str:
     return session.scalar(select(OutboxRow.text).filter_by(room=room).order_by(OutboxRow.id.desc()).limit(1)) or ""
 
 
+def last_heard(rooms: Sequence[str], *, before: float) -> Select[int]:
+    """The id of the last reply in `rooms` that had been delivered by the time `before`."""
+    # The sum keeps SQLite from the index of times, by which it would sort all of a room's replies.
+    heard = select(OutboxRow.id).where(OutboxRow.room.in_(rooms), OutboxRow.delivered + 0 <= before)
+    return heard.order_by(OutboxRow.id.desc()).limit(1)
+
+
 def last_heard_in(session: Session, rooms: Sequence[str], *, before: float) -> Sequence[str]:
     """The one of `rooms`, if any, from which the last reply had been delivered by the time `before`."""
-    heard = select(OutboxRow.room).where(OutboxRow.room.in_(rooms), OutboxRow.delivered <= before)
-    return session.scalars(heard.order_by(OutboxRow.id.desc()).limit(1)).all()
+    return session.scalars(select(OutboxRow.room).where(OutboxRow.id.in_(last_heard(rooms, before=before)))).all()

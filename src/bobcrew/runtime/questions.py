@@ -43,7 +43,7 @@ class Question(Table):
     answer: Mapped[str | None]
     outcome: Mapped[str | None]
     """What came of the answer, or why the question was withdrawn. While it is open, why the answer failed."""
-    closed: Mapped[float | None]
+    closed: Mapped[float | None] = mapped_column(index=True)
     """When it got its outcome. Until then an answer has yet to be acted on."""
 
     @property

@@ -33,6 +33,8 @@ REDISPATCH_SECONDS = 30.0
 TEND_SECONDS = 120.0
 TICK_SECONDS = 1.0
 POLL_SECONDS = 0.5
+QUEUE_SECONDS = 2.0
+"""How soon a worker notices a job that another has queued, or that had to wait for a free place."""
 
 Advance = Callable[[Context], Result | None]
 """Does a job's next repeatable thing, and returns its result once there is one."""
@@ -90,7 +92,7 @@ def work(
     """
     launch = _Launch(home, advance, closing=closing or threading.Event())
     with leases.hold(home.store, f"{WORKER_LEASE}{uuid.uuid4().hex}"), _launched(launch, [WORKER_QUEUE]):
-        DBOS.register_queue(WORKER_QUEUE, worker_concurrency=JOBS_PER_WORKER, polling_interval_sec=0.2)
+        DBOS.register_queue(WORKER_QUEUE, worker_concurrency=JOBS_PER_WORKER, polling_interval_sec=QUEUE_SECONDS)
         log.info("The worker is ready.")
         threading.Thread(target=_keep_tending, args=(tend, launch.closing), daemon=True).start()
         if tick:
@@ -114,6 +116,7 @@ def _dispatch(home: Home, job: Job) -> None:
             DBOS.start_workflow(_carry, job.id)
         else:
             DBOS.enqueue_workflow(WORKER_QUEUE, _carry, job.id)
+            DBOS.wake_queue(WORKER_QUEUE)
 
 
 def _keep_tending(tend: Callable[[], None], closing: threading.Event) -> None:

@@ -88,6 +88,9 @@ class Note(Table):
     """JSON."""
 
 
+_UNFINISHED = select(Job).where(Job.finished.is_(None)).order_by(Job.created, Job.id)
+
+
 def id_for(approval: str, plan_hash: str) -> str:
     """The same approval of the same plan always names the same job, so it cannot start twice."""
     return hashlib.sha256(f"{approval}\n{plan_hash}".encode()).hexdigest()[:10]
@@ -152,7 +155,7 @@ def find(session: Session, job_id: str) -> Job:
 
 
 def unfinished(session: Session) -> Sequence[Job]:
-    return session.scalars(select(Job).where(Job.finished.is_(None)).order_by(Job.created, Job.id)).all()
+    return session.scalars(_UNFINISHED).all()
 
 
 def latest(session: Session, count: int) -> Sequence[Job]:
