@@ -23,6 +23,7 @@ ROOMS, MESSAGES, LONE = 200, 10, 61
 ADDED_SECONDS = 0.050
 PEOPLE = [str(1000 + number) for number in range(ROOMS)]
 CHAT = "Tell me about history, part {}!"
+BOB = [str(Path(sys.executable).with_name("bob")), "serve", "--port", "0"]
 
 
 class Model(ModelServer):
@@ -108,13 +109,15 @@ def main() -> bool:
         with served([sys.executable, __file__, "relay"], model) as telegram:
             bare = lone(telegram)
         print(f"A lone message through a bare relay: {1000 * bare:.0f} ms")
-        with served([str(Path(sys.executable).with_name("bob")), "serve"], model) as telegram:
+        with served(BOB, model) as telegram:
             whole = lone(telegram)
             added = whole - bare
             print(f"Through Bob: {1000 * whole:.0f} ms, {whole / bare:.1f} times that. Bob adds {1000 * added:.0f} ms")
             print(f"One that needs no model, all told: {1000 * lone(telegram, 'cancel'):.0f} ms", flush=True)
-            if "lone" in sys.argv:
-                return added < ADDED_SECONDS
+        if "lone" in sys.argv:
+            return added < ADDED_SECONDS
+        # In a new home, or those who have just written would be over their limit of messages a minute.
+        with served(BOB, model) as telegram:
             right, taken = crowd(telegram)
     print(f"{right} of {ROOMS} rooms got each of {MESSAGES} replies once and in order, in {taken:.0f} s")
     return added < ADDED_SECONDS and right == ROOMS

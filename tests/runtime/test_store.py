@@ -1,13 +1,18 @@
 import importlib
+import json
 import pkgutil
+from contextlib import closing
 
 import pytest
+from alembic import command
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import text
+from sqlalchemy import create_engine, text
 
 import bobcrew
+from bobcrew.channels.messaging.arrivals import Bookmark
+from bobcrew.crew.rooms import Room
 from bobcrew.runtime import artifacts, outbox
 from bobcrew.runtime.store import database, upgrade
 from bobcrew.runtime.store.tables import Table
@@ -58,3 +63,48 @@ def test_an_exported_artifact_comes_back_if_deleted_and_never_replaces_an_edit(h
     first.write_bytes(b"edited")
     assert artifacts.export(home, artifact).read_bytes() == b"original"
     assert first.read_bytes() == b"edited"
+
+
+def test_a_row_is_got_by_its_key_whether_stored_or_only_added(home):
+    with home.store.write() as session:
+        session.add_all(Bookmark(channel=one, key=other, value=one) for one, other in ("ab", "ba"))
+        assert session.get(Bookmark, ("a", "b")).value == "a"
+    with home.store.read() as session:
+        assert session.get(Bookmark, ("a", "a")) is None
+        found = session.get_one(Bookmark, ("b", "a"))
+        assert found.value == "b"
+        assert session.get(Bookmark, ("b", "a")) is found
+
+
+def test_a_bell_rings_once_when_the_store_shows_the_change_and_not_after_a_failure(home):
+    def look():
+        with home.store.read() as session:
+            heard.append([row.text for row in outbox.waiting(session, "room")])
+
+    def post(*texts):
+        with home.store.write() as session:
+            for said in texts:
+                outbox.post(session, "room", outbox.Reply(text=said.strip()))
+
+    heard = []
+    with outbox.POSTED.heard_by(look):
+        with pytest.raises(AttributeError):
+            post("never", None)
+        post("one", "two")
+    assert heard == [["one", "two"]]
+
+
+def test_an_upgrade_notes_the_job_that_each_room_waits_for(tmp_path):
+    engine, config = create_engine(f"sqlite:///{tmp_path / 'bob.db'}"), upgrade.scripts()
+    with engine.begin() as connection:
+        config.attributes["connection"] = connection
+        command.upgrade(config, "0025")
+        for phase in ("execution", "review"):
+            row = {"id": phase, "flow": json.dumps({"phase": phase, "job": "j1"})}
+            connection.execute(text("INSERT INTO rooms (id, flow, updated) VALUES (:id, :flow, 0)"), row)
+    engine.dispose()
+    with closing(database.Store(tmp_path)) as store, store.write() as session:
+        running, ended = session.get(Room, "execution"), session.get(Room, "review")
+        assert (running.job, ended.job) == ("j1", None)
+        running.flow, ended.flow = ended.flow, running.flow
+        assert (running.job, ended.job) == (None, "j1")
