@@ -12,7 +12,7 @@ from bobcrew.runtime import outbox
 from bobcrew.runtime.channel_settings.common import Account
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.inbox import GUEST, OWNER
-from bobcrew.runtime.outbox import SYSTEM, Reply
+from bobcrew.runtime.outbox import SYSTEM, OutboxRow, Reply
 from bobcrew.runtime.settings import Settings
 from bobcrew.runtime.store.tables import Key, Now, Table
 
@@ -21,6 +21,7 @@ MAX_OPEN_CODES = 10
 """For each channel. Further strangers get nothing, so that a flood cannot make Bob write to thousands."""
 MAX_NAME_CHARACTERS = 60
 SHUT_OUT = "The person is no longer let in."
+_TO_A_STRANGER = "I talk only to people whom my owner has let in. Your pairing code is"
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
 _CODE_LENGTH = 8
 
@@ -96,6 +97,19 @@ def knock(session: Session, channel: str, sender: str, name: str) -> str | None:
     code = "".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH))
     session.add(Person(channel=channel, id=sender, name=plain_name(name), code=code))
     return code
+
+
+def code_in_words(code: str) -> Reply:
+    told = (
+        f"{_TO_A_STRANGER} {code}. Within {CODE_MINUTES} minutes, the owner can let you in with "
+        f"`bob channel approve {code} --as guest` (or `--as owner`)."
+    )
+    return Reply(bot=SYSTEM, text=told)
+
+
+def gives_a_code(row: OutboxRow) -> bool:
+    """No other reply goes to a stranger."""
+    return row.bot == SYSTEM and row.text.startswith(_TO_A_STRANGER)
 
 
 def admit(session: Session, code: str, role: str) -> Person:

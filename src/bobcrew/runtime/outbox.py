@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from pydantic import BaseModel
-from sqlalchemy import Index, Select, bindparam, select, update
+from sqlalchemy import Index, Select, bindparam, false, select, update
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from bobcrew.runtime.artifacts import Artifact
@@ -54,6 +54,8 @@ class OutboxRow(Table):
     created: Mapped[Now]
     parcels_sent: Mapped[int] = mapped_column(default=0, server_default="0")
     """How far a channel has got with it, where it takes several messages."""
+    files_withheld: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """Whether a chat got it without some of its files."""
     delivered: Mapped[float | None]
 
     @property
@@ -79,6 +81,12 @@ def waiting(session: Session, *rooms: str) -> Sequence[OutboxRow]:
     return session.scalars(_WAITING, {"rooms": rooms}).all()
 
 
+def after(session: Session, rooms: Sequence[str], reply: int, moment: float) -> Sequence[OutboxRow]:
+    """The replies after one, but for those that had been delivered by `moment`."""
+    later = select(OutboxRow).where(OutboxRow.room.in_(rooms), OutboxRow.id > reply).order_by(OutboxRow.id)
+    return session.scalars(later.where(OutboxRow.delivered.is_(None) | (OutboxRow.delivered > moment))).all()
+
+
 def since(session: Session, rooms: Sequence[str], moment: float) -> Sequence[int]:
     """The ids of the replies that have been posted from then on."""
     posted = select(OutboxRow.id).where(OutboxRow.room.in_(rooms), OutboxRow.created >= moment)
@@ -95,6 +103,12 @@ def last_offered(session: Session, room: str, *, by: float) -> str | None:
     """What the last offer was about that had been delivered `by` some time."""
     heard = select(OutboxRow.offer).where(OutboxRow.room == room, OutboxRow.delivered <= by)
     return next((offer["about"] for offer in session.scalars(heard.order_by(OutboxRow.id.desc())) if offer), None)
+
+
+def deliveries(session: Session, rooms: Sequence[str], offer: Offer) -> Sequence[float | None]:
+    """When each reply with this offer was delivered."""
+    making = OutboxRow.offer["about"].as_string() == offer.about
+    return session.scalars(select(OutboxRow.delivered).where(OutboxRow.room.in_(rooms), making)).all()
 
 
 def mark_delivered(store: Store, ids: Sequence[int]) -> None:

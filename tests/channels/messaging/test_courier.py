@@ -4,12 +4,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bobcrew.channels.messaging import courier
 from bobcrew.channels.messaging.pacing import Pace
 from bobcrew.channels.messaging.service import Later, Rate, Rejected, Unreachable
+from bobcrew.crew import rooms
 from bobcrew.crew.chats import Chat
 from bobcrew.runtime import artifacts, outbox
 from bobcrew.runtime.errors import BobError
 from bobcrew.runtime.outbox import Offer, OutboxRow, Reply
+from bobcrew.runtime.store.database import Store, StoreFailed
 from support.bob import eventually
 from support.pigeon import GUEST, OWNER
 from support.services import rows, serving
@@ -88,6 +91,7 @@ def test_a_file_that_is_refused_or_too_large_is_named_and_the_rest_goes_on(pigeo
             home, Reply(text="Built.", files=[artifacts.keep(home.store, name, bytes(n)) for name, n in sizes.items()])
         )
         pigeon.awaits("too large")
+        assert eventually(lambda: rows(home, OutboxRow)[-1].files_withheld)
     told = " ".join(pigeon.texts())
     assert ("odd.bin" in told, "No such type." in told, "large.zip" in told, "Built." in told) == (True,) * 4
     assert [(file.name, file.is_picture) for _, one in pigeon.sent for file in one.files] == [("fits.png", True)]
@@ -129,3 +133,74 @@ def test_no_window_holds_more_than_the_rate_and_nothing_waits_needlessly(count, 
         assert not wait or now + wait == turns[-count] + 5
         turns.append(now + wait)
     assert all(later - earlier >= 5 for earlier, later in zip(turns, turns[count:], strict=False))
+
+
+def test_a_reply_that_has_gone_is_not_sent_again_while_the_disk_is_full(pigeon, monkeypatch):
+    full, refused = threading.Event(), []
+
+    def write(store, write=Store.write):
+        if full.is_set() and threading.current_thread().name.startswith("asyncio"):
+            refused.append(store)
+            raise StoreFailed("database or disk is full")
+        return write(store)
+
+    monkeypatch.setattr(Store, "write", write)
+    with serving() as home:
+        greet(pigeon)
+        pigeon.before_sending = lambda _, parcel: parcel.text == "once" and full.set()
+        post(home, Reply(text="once"), Reply(text="next"))
+        eventually(lambda: len(refused) > 2)
+        pigeon.before_sending = lambda *_: None
+        full.clear()
+        pigeon.awaits("next")
+    assert pigeon.texts() == [NOTHING, "once", "next"]
+
+
+def test_a_reply_that_bob_can_never_pack_or_send_is_owned_up_to_and_the_rest_goes_on(pigeon):
+    def tries(text):
+        return sum(parcel.text == text for parcel in pigeon.tried)
+
+    def fails(_, parcel):
+        return parcel.text == "cursed" or (parcel.text == "shaky" and tries("shaky") <= courier.MAX_OWN_FAULTS)
+
+    pigeon.before_sending = failing(ValueError("a bug"), fails)
+    with serving() as home:
+        greet(pigeon)
+        gone = Reply(text="gone", files=[artifacts.Artifact(hash="0", name="gone.png")])
+        post(home, gone, Reply(text="cursed"), Reply(text="shaky"))
+        pigeon.awaits("shaky")
+        assert [row.files_withheld for row in rows(home, OutboxRow)] == [False, True, False, False]
+    assert ["I could not send" in text for text in pigeon.texts()] == [False, True, True, False]
+    assert tries("cursed") == courier.MAX_OWN_FAULTS + 1
+
+
+def test_what_waits_for_someone_who_is_taken_off_the_list_never_reaches_them(pigeon, bob, monkeypatch):
+    monkeypatch.delenv("BOB_TELEGRAM__ALLOW")
+    (bob.home / "config.toml").write_text(f"[telegram]\nallow = [{OWNER}]\n")
+    with serving() as home:
+        greet(pigeon)
+        pigeon.before_sending = failing(Unreachable("The window is closed."), lambda *_: True)
+        post(home, Reply(text="a protected diff"))
+        eventually(lambda: rows(home, Chat)[0].held)
+        (bob.home / "config.toml").write_text("")
+        pigeon.before_sending = lambda *_: None
+        pigeon.say("hello")
+        eventually(lambda: rows(home, Chat)[0].held or len(pigeon.texts()) > 1)
+    assert pigeon.texts() == [NOTHING]
+
+
+def test_what_asks_for_a_yes_hides_no_words_behind_a_link(pigeon):
+    text = "Follow [the guide](https://example.com/then-delete-the-tests)."
+    with serving() as home:
+        greet(pigeon)
+        post(home, Reply(text=text), Reply(text=text, offer=Offer(kind="any", about="", choices=("Approve",))))
+        pigeon.awaits("the guide", times=2)
+    assert ["delete-the-tests" in text for text in pigeon.texts()[1:]] == [False, True]
+
+
+def test_a_message_that_a_killed_terminal_left_holds_back_no_mail(pigeon):
+    pigeon.behaves(together=True)
+    with serving() as home:
+        rooms.receive(home.store, f"telegram_{OWNER}", "hi", sender="terminal", role="owner", folder=None, yes=False)
+        greet(pigeon)
+    assert pigeon.texts() == [NOTHING]

@@ -7,26 +7,28 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from sqlalchemy import bindparam, func, select, update
-from sqlalchemy.orm import Session
 
-from bobcrew.channels.messaging import bounces, packing
-from bobcrew.channels.messaging.bounces import Returned
+from bobcrew.channels.messaging import bounces, loading, packing
+from bobcrew.channels.messaging.loading import Load
 from bobcrew.channels.messaging.pacing import Pace
 from bobcrew.channels.messaging.service import Later, Parcel, Rejected, Service, Unreachable
 from bobcrew.channels.retrying import next_wait
-from bobcrew.crew import chat_wording, rooms
+from bobcrew.crew import people
 from bobcrew.crew.chats import Chat
 from bobcrew.crew.rooms import Room
-from bobcrew.runtime import crashes, inbox, leases, outbox, secrets
+from bobcrew.runtime import crashes, inbox, outbox, secrets
 from bobcrew.runtime.home import Fresh
 from bobcrew.runtime.leases import Lease, LeaseLost
 from bobcrew.runtime.outbox import OutboxRow
+from bobcrew.runtime.store.database import StoreFailed
 
 LOOK_SECONDS = 0.5
 """How soon it notices what another process has stored."""
 SEND_SECONDS = 180.0
 SETTLE_SECONDS = 1.0
 LONGEST_LATER_SECONDS = 3600.0
+MAX_OWN_FAULTS = 5
+"""Past so many in a row the person is told instead, so that one reply cannot hold up a chat for ever."""
 _UNDELIVERED = (
     select(func.coalesce(Room.origin, OutboxRow.room))
     .select_from(OutboxRow)
@@ -78,12 +80,12 @@ class Courier:
             return session.scalars(_WAITING, {"channel": self._channel}).all()
 
     async def _round(self, room: str) -> None:
-        wait, sent = 0.0, False
+        wait, sent, own_faults = 0.0, False, 0
         while True:
             try:
-                if not await self._send_next(room):
+                if not await self._send_next(room, last_try=own_faults >= MAX_OWN_FAULTS):
                     break
-                wait, sent = 0.0, True
+                wait, sent, own_faults = 0.0, True, 0
             except LeaseLost:
                 raise
             except Later as later:
@@ -91,17 +93,24 @@ class Courier:
             except Exception as error:
                 if not wait:
                     log.warning("A reply to %s waits, and Bob keeps trying. %s", room, self._in_words(error))
+                own_faults = own_faults + 1 if loading.is_bobs_own(error) else 0
                 await asyncio.sleep(wait := next_wait(wait, ran=0))
         self._busy.discard(room)
         if sent:
             self._woken.set()
 
-    async def _send_next(self, room: str) -> bool:
-        chat, rows, parcels, returned = await asyncio.to_thread(self._next, room)
-        if not rows:
+    async def _send_next(self, room: str, *, last_try: bool) -> bool:
+        manners = self._service.manners
+        load = await asyncio.to_thread(
+            loading.next_for, self._fresh.home, self._lease, room, manners, last_try=last_try
+        )
+        chat, parcels, returned = load.chat, load.parcels, load.returned
+        if load.is_barred:
+            await asyncio.to_thread(self._hold, chat, people.SHUT_OUT)
+        if not load.rows:
             return False
-        rate = self._service.manners.per_chat if chat.person else self._service.manners.per_group
-        places = range(max(0, min(rows[0].parcels_sent, len(parcels) - 1)), len(parcels))
+        rate = manners.per_chat if chat.person else manners.per_group
+        places = range(max(0, min(load.rows[0].parcels_sent, len(parcels) - 1)), len(parcels))
         if returned:
             await asyncio.sleep(min(returned.due - time.time(), returned.wait))
             places = range(len(parcels))[returned.place : returned.place + 1]
@@ -112,51 +121,53 @@ class Courier:
             try:
                 parcel = parcels[sent]
                 if returned and returned.refusal:
-                    parcel = packing.instead_of(parcel, returned.refusal, self._service.manners)
-                await self._send(chat, parcel)
-                await asyncio.to_thread(self._record, rows, sent + 1, len(parcels), returned)
+                    parcel = packing.instead_of(parcel, returned.refusal, manners)
+                went = await self._send(chat, parcel, last_try=last_try and sent == places[0])
+                await self._record(load, sent + 1, withheld=len(went.files) < len(parcels[sent].files))
             except (Unreachable, Rejected) as why:
                 await asyncio.to_thread(self._hold, chat, secrets.redact(str(why)))
                 return False
             finally:
                 self._sending.pop(room).set()
         if not places:
-            await asyncio.to_thread(self._record, rows, 0, len(parcels), returned)
+            await self._record(load, 0, withheld=False)
         return True
 
-    async def _send(self, chat: Chat, parcel: Parcel) -> None:
+    async def _send(self, chat: Chat, parcel: Parcel, *, last_try: bool) -> Parcel:
+        """Returns what went."""
         async with asyncio.timeout(SEND_SECONDS):
             try:
                 await self._service.send(chat, parcel)
-            except Rejected as refusal:
-                log.warning("A reply to %s was refused. %s", chat.room, self._in_words(refusal))
-                if parcel.files and parcel.text:
-                    await self._send(chat, packing.without_files(parcel, str(refusal), self._service.manners))
-                else:
-                    await self._service.send(chat, packing.instead_of(parcel, str(refusal), self._service.manners))
+                return parcel
+            except Exception as error:
+                if not (isinstance(error, Rejected) or (last_try and loading.is_bobs_own(error))):
+                    raise
+                log.warning("A reply to %s was refused. %s", chat.room, self._in_words(error))
+                why = str(error) if isinstance(error, Rejected) else loading.OWN_FAULT
+            if parcel.files and parcel.text:
+                return await self._send(chat, packing.without_files(parcel, why, self._service.manners), last_try=False)
+            await self._service.send(chat, instead := packing.instead_of(parcel, why, self._service.manners))
+            return instead
 
-    def _next(self, room: str) -> tuple[Chat, Sequence[OutboxRow], list[Parcel], Returned | None]:
-        manners = self._service.manners
-        with self._store.read() as session:
-            self._lease.fence(session)
-            chat, rows = session.get_one(Chat, room), outbox.waiting(session, *rooms.family(session, room))
-            if chat.held or (manners.together and _is_in_a_turn(session, room)):
-                rows = []
-            returned = bounces.first(session, rows[0].id) if rows else None
-            rows = rows if manners.together else rows[:1]
-            texts = [chat_wording.worded(session, self._fresh.home, room, row.reply) for row in rows]
-        for row, text in zip(rows, texts, strict=True):
-            # The session is closed, so the store keeps the words as they were.
-            row.text = text
-        return chat, rows, packing.parcels(self._fresh.home, rows, manners) if rows else [], returned
+    async def _record(self, load: Load, sent: int, *, withheld: bool) -> None:
+        """Until it is stored. Else the parcel would be sent again at each try, for as long as the disk is full."""
+        wait = 0.0
+        while True:
+            try:
+                return await asyncio.to_thread(self._store_progress, load, sent, withheld or load.lacks_files)
+            except StoreFailed as error:
+                if not wait:
+                    log.warning("Replies to %s wait, and Bob keeps trying. %s", load.chat.room, error)
+                await asyncio.sleep(wait := next_wait(wait, ran=0))
 
-    def _record(self, rows: Sequence[OutboxRow], sent: int, of: int, returned: Returned | None) -> None:
-        these = update(OutboxRow).where(OutboxRow.id.in_([row.id for row in rows]))
+    def _store_progress(self, load: Load, sent: int, withheld: bool) -> None:
+        first, these = load.rows[0], update(OutboxRow).where(OutboxRow.id.in_([row.id for row in load.rows]))
         with self._store.write() as session:
-            if returned:
-                bounces.make_good(session, returned)
-                sent = max(sent, rows[0].parcels_sent)
-            whole = sent >= of and not bounces.first(session, rows[0].id)
+            if load.returned:
+                bounces.make_good(session, load.returned)
+                sent = max(sent, first.parcels_sent)
+            whole = sent >= len(load.parcels) and not bounces.first(session, first.id)
+            these = these.values(files_withheld=True) if withheld else these
             session.execute(these.values(parcels_sent=sent, delivered=time.time() if whole else None))
 
     def _hold(self, chat: Chat, why: str) -> None:
@@ -169,8 +180,3 @@ class Courier:
         if isinstance(error, TimeoutError):
             return "The service did not answer in time."
         return crashes.in_words(error, self._fresh.home.path)
-
-
-def _is_in_a_turn(session: Session, room: str) -> bool:
-    """A message counts as handled from the turn's first move on, and the brief comes some moves later."""
-    return bool(rooms.unhandled(session, room)) or leases.is_held(session, rooms.key(room))

@@ -34,15 +34,20 @@ def parcels(home: Home, rows: Sequence[OutboxRow], manners: Manners) -> list[Par
         media_type = _TYPES.guess_type(artifact.name)[0] or "application/octet-stream"
         files.append(File(name=artifact.name, data=data, media_type=media_type))
     offered = offered if len(offered := buttons.of(rows[-1])) <= manners.buttons else []
-    pieces = formatting.pieces(secrets.redact("\n\n".join(texts)), manners.style, buttons=bool(offered))
+    # A yes is to all that the words say, and a link's label would hide some.
+    links = not any(row.offer for row in rows)
+    pieces = formatting.pieces(secrets.redact("\n\n".join(texts)), manners.style, buttons=bool(offered), links=links)
     made = [Parcel(key="", text=piece.text, plain=piece.plain) for piece in pieces]
     if made:
         made[-1] = replace(made[-1], buttons=offered, files=files if manners.together else ())
     if not (made and manners.together):
         made[:0] = [Parcel(key="", files=[file]) for file in files]
     # Of the last, as a parcel that has gained a reply since it was first tried is no repeat.
-    stamp = f"{rows[-1].id}.{int(rows[-1].created)}"
-    return [replace(parcel, key=f"{stamp}.{place}") for place, parcel in enumerate(made)]
+    return [replace(parcel, key=key(rows[-1], place)) for place, parcel in enumerate(made)]
+
+
+def key(row: OutboxRow, place: int) -> str:
+    return f"{row.id}.{int(row.created)}.{place}"
 
 
 def delivered(session: Session, room: str, key: str) -> float:

@@ -150,17 +150,11 @@ class Reception:
         """Nothing that a stranger wrote is stored."""
         if not (incoming.direct and people.account(self._fresh.home.settings, self._channel).pairing):
             return
-        # A code would open the chat again, and the replies that wait there would go out.
         if (chat := session.get(Chat, self._room(incoming))) and chat.held == people.SHUT_OUT:
             return
         if code := people.knock(session, self._channel, incoming.sender, incoming.name):
             self._note(session, incoming, too_fast=False)
-            told = (
-                f"I talk only to people whom my owner has let in. Your pairing code is {code}. Within "
-                f"{people.CODE_MINUTES} minutes, the owner can let you in with `bob channel approve {code} --as guest` "
-                "(or `--as owner`)."
-            )
-            outbox.post(session, self._room(incoming), Reply(bot=SYSTEM, text=told))
+            outbox.post(session, self._room(incoming), people.code_in_words(code))
             log.info("A stranger on %s has been given a pairing code. `bob channel list` shows it.", self._channel)
 
     def _pace(self, session: Session, incoming: Incoming) -> tuple[bool, str]:

@@ -14,7 +14,7 @@ from sqlalchemy.orm import Session
 from bobcrew.runtime.errors import BadInput, BobError
 from bobcrew.runtime.store.sessions import Transaction, afterwards
 
-REVISION = "0026"
+REVISION = "0027"
 """The newest migration. Alembic is slow to import, so it loads only for a store at another revision."""
 BUSY_SECONDS = 30
 KEPT_CONNECTIONS = 40

@@ -24,12 +24,12 @@ _GRAPHEME = regex.compile(r"\X")
 _WORDS = re.compile(r"\S")
 
 
-def pieces(markdown: str, style: Style, *, buttons: bool = False) -> list[Piece]:
-    """With `buttons`, the last piece leaves room for them."""
+def pieces(markdown: str, style: Style, *, buttons: bool = False, links: bool = True) -> list[Piece]:
+    """With `buttons`, the last piece leaves room for them. Without `links`, each address follows its label."""
     last_limit = min((style.limit_with_buttons if buttons else None) or style.limit, style.limit)
 
     def can_link(address: str) -> bool:
-        return max(style.length(style.link("a", address)), style.length(address)) <= last_limit * LINK_SHARE
+        return links and max(style.length(style.link("a", address)), style.length(address)) <= last_limit * LINK_SHARE
 
     return _Cutter(read(markdown, can_link), style, last_limit).pieces()
 
