@@ -1,11 +1,13 @@
 """What waits at the desk, sent to the owners' chats and answered there."""
 
 import pytest
+from sqlalchemy import update
 
 from bobcrew.crew import notices, rooms, settling, showing, turns
 from bobcrew.crew.pressing import STALE
 from bobcrew.runtime import outbox, questions
 from bobcrew.runtime.asking import Option
+from bobcrew.runtime.decisions import Decision
 from bobcrew.runtime.inbox import Message
 from bobcrew.runtime.jobs.records import Job
 from support.chats import GROUP, GUEST, OTHER_OWNER, OWNER
@@ -144,3 +146,33 @@ def test_a_whole_sprints_protected_diff_is_shown_before_it_is_approved(bob, repo
     shown = chats.say(OWNER, f"{job} approve")
     assert (b"-def test_1" in b"".join(shown.files.values()), bob.jobs()) == (True, ["waiting"])
     assert "has your answer" in chats.say(OWNER, "yes")
+
+
+@pytest.mark.parametrize("words", ["yes", "{job} yes"])
+def test_an_option_does_not_answer_a_jobs_question_that_had_not_come(chats, words):
+    def asks():
+        with chats.home.store.write() as session:
+            session.add(decision := Decision(job=job.id, key="k", question="Flatten the hill?", options=["yes", "no"]))
+            session.flush()
+            outbox.post(session, job.room, outbox.Reply(text=decision.prompt, offer=decision.offer))
+
+    chats.say(OWNER, "build a minecraft stone cube 3x3x3", "yes")
+    job = chats.jobs[0]
+    if words == "yes":
+        asks()
+    chats.write(OWNER, words := words.format(job=job.id))
+    if words != "yes":
+        asks()
+    assert ("had not seen" in chats.handle(OWNER), chats.rows(Decision)[0].answer) == (True, None)
+    assert "has your answer" in chats.say(OWNER, words)
+
+
+def test_a_diff_that_the_service_refused_has_not_been_shown(bob, repo, crew, chats):
+    crew.configure(retries=0)
+    repo.commit({ADR: "old\n"})
+    crew.task("adr", f"echo new > {ADR}")
+    bob("sprint", "run", code=1)
+    shown = chats.say(OWNER, "what's waiting?")
+    with chats.home.store.write() as session:
+        session.execute(update(outbox.OutboxRow).values(files_withheld=True))
+    assert settling.SEE_FIRST in chats.press(OWNER, shown.buttons["Approve"])

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from bobcrew.crew import notices, showing
+from bobcrew.crew import notices, rooms, showing
+from bobcrew.crew.chats import Chat
 from bobcrew.crew.flow import Flow
 from bobcrew.crew.sitting import Sitting
 from bobcrew.runtime import decisions, outbox, questions, reasons
@@ -15,10 +16,17 @@ from bobcrew.workshops.waiting import Kind, Wait
 MAX_LISTED = 10
 """In a chat, where each has a message of its own."""
 NOT_HERE = 'Guests may read this room, so ask me "what\'s waiting?" in a direct chat or on the web page.'
+TOO_SOON = "You had not seen the job's question when you said that, so it still waits."
 SEE_FIRST = "A protected change is approved only once its diff has been shown, so nothing was done."
 
 
 def give(sitting: Sitting, flow: Flow, wait: Wait, reply: str) -> None:
+    if _came_too_soon(sitting, wait):
+        if sitting.is_in_private:
+            show(sitting, flow, TOO_SOON, [wait])
+        else:
+            sitting.tell(f"{TOO_SOON} Read it, then answer again.")
+        return
     if reply == questions.APPROVE and sitting.message.channel and not _has_seen_enough(sitting, wait):
         if sitting.is_in_private:
             show(sitting, flow, SEE_FIRST, [wait])
@@ -53,11 +61,25 @@ def show(sitting: Sitting, flow: Flow, opening: str, waits: Sequence[Wait]) -> N
             showing.post(session, sitting.room, reply, shown)
 
 
+def _came_too_soon(sitting: Sitting, wait: Wait) -> bool:
+    """A job asks each of its questions under the same name, so an answer may have been meant for something earlier."""
+    message = sitting.message
+    if wait.kind is not Kind.DECISION or not message.channel or message.pressed:
+        return False
+    with sitting.home.store.read() as session:
+        # Outside a chat the question may have been read elsewhere, as in `bob jobs show`.
+        family = rooms.family(session, sitting.origin) if session.get(Chat, sitting.origin) else []
+        copies = outbox.deliveries(session, family, wait.offer)
+    unheard = bool(copies) and not any(at is not None and at <= message.as_of for at in copies)
+    return unheard or wait.asked > message.as_of
+
+
 def _has_seen_enough(sitting: Sitting, wait: Wait) -> bool:
     if wait.kind is not Kind.APPROVAL and waiting.exhibit(sitting.home, wait) is None:
         return True
     with sitting.home.store.read() as session:
-        return any(row.files and row.reply.offer == wait.offer for row in showing.seen(session, sitting.message, wait))
+        seen = showing.seen(session, sitting.message, wait)
+    return any(row.files and not row.files_withheld and row.reply.offer == wait.offer for row in seen)
 
 
 def _to_question(sitting: Sitting, wait: Wait, reply: str) -> str:
