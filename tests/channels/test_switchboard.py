@@ -4,10 +4,11 @@ import threading
 import pytest
 
 from bobcrew.channels import switchboard
-from bobcrew.crew import rooms
-from bobcrew.runtime import leases
+from bobcrew.crew import moving, rooms
+from bobcrew.runtime import leases, outbox
 from bobcrew.runtime.inbox import Message
 from bobcrew.runtime.jobs import records
+from bobcrew.runtime.store.database import StoreFailed
 from support.bob import eventually
 from support.model_server import Refusal, When
 from support.pigeon import GUEST, OWNER
@@ -106,3 +107,47 @@ def test_a_channel_without_its_library_says_so_and_costs_the_others_nothing(pige
         eventually(lambda: 'pip install ".[discord]"' in caplog.text)
         pigeon.say("cancel")
         pigeon.awaits("nothing to cancel")
+
+
+def test_a_turn_that_a_kill_cut_short_between_two_moves_goes_on_at_the_next_start(pigeon, monkeypatch):
+    cut = threading.Event()
+
+    def killed(*_):
+        cut.set()
+        raise leases.LeaseLost("Nothing more is stored.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(moving, "_move", killed)
+        with serving():
+            pigeon.say("build a small minecraft well, you choose the rest")
+            assert cut.wait(30)
+    with serving() as home:
+        pigeon.awaits("Shall I go ahead?")
+        eventually(lambda: rows(home, Message)[0].outcome)
+    assert sum("Shall I go ahead?" in text for text in pigeon.texts()) == 1
+
+
+def test_a_message_that_was_acted_on_but_not_answered_when_the_store_failed_is_owned_up_to(pigeon, monkeypatch):
+    def route(sitting):
+        sitting.settle()
+        raise StoreFailed("database or disk is full")
+
+    monkeypatch.setattr(switchboard, "AFTER_A_FAULT_SECONDS", 0)
+    monkeypatch.setattr("bobcrew.crew.routing.route", route)
+    with serving():
+        pigeon.say("q1 approve")
+        pigeon.awaits("I was stopped")
+    assert len(pigeon.texts()) == 1
+
+
+def test_the_terminal_reads_along_in_a_chats_room_and_takes_nothing_from_the_chat(pigeon, bob, home):
+    room = f"telegram_{GUEST}"
+    with serving():
+        pigeon.say("cancel", GUEST)
+        pigeon.awaits("nothing to cancel", GUEST)
+    with home.store.write() as session:
+        outbox.post(session, room, outbox.Reply(text="Your castle is built."))
+    shown = bob.text("say", "what's waiting?", "--room", room).out
+    assert (shown.count("Your castle"), shown.count("Guests may read"), "nothing to cancel" in shown) == (1, 1, False)
+    with serving():
+        pigeon.awaits("Your castle is built.", GUEST)

@@ -1,5 +1,6 @@
 """The terminal: a message in, replies out. It carries the jobs that its messages start."""
 
+import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from bobcrew.bots import reminders
 from bobcrew.channels import exchanges
 from bobcrew.channels.exchanges import Exchange, Line
 from bobcrew.crew import rooms, turns
+from bobcrew.crew.chats import Chat
 from bobcrew.crew.sitting import Listener
 from bobcrew.runtime import outbox
 from bobcrew.runtime.artifacts import Artifact
@@ -22,6 +24,7 @@ class Terminal:
         """With no `room`, it starts in `general` and follows the person into project rooms."""
         self._home, self._show_progress = home, show_progress
         self._start, self._follows = rooms.GENERAL if room is None else room, room is None
+        self._since, self._read = time.time(), 0
 
     @property
     def room(self) -> str:
@@ -76,8 +79,19 @@ class Terminal:
         return Exchange(intent=turn.intent, flow=flow, declined=turn.declined, job=status)
 
     def deliver(self, show: Callable[[list[Line]], None]) -> None:
-        """Hand `show` the replies that wait. They count as delivered only once it returns."""
+        """Hand `show` the replies that wait. They count as delivered only once it returns.
+
+        In a chat service's room they wait for that service, and the terminal only reads along.
+        """
         with self._home.store.read() as session:
-            rows = outbox.waiting(session, *rooms.family(session, self._start))
+            family = rooms.family(session, self._start)
+            in_a_chat = session.get(Chat, rooms.origin_of(session, self._start)) is not None
+            rows = (
+                outbox.after(session, family, self._read, self._since)
+                if in_a_chat
+                else outbox.waiting(session, *family)
+            )
         show([exchanges.line(self._home, row.reply) for row in rows])
-        outbox.mark_delivered(self._home.store, [row.id for row in rows])
+        self._read = max([self._read, *(row.id for row in rows)])
+        if not in_a_chat:
+            outbox.mark_delivered(self._home.store, [row.id for row in rows])

@@ -22,8 +22,8 @@ def take(sitting: Sitting, flow: Flow, text: str) -> bool:
     served = bool(sitting.message.channel)
     if served and not (pointing.asks_what_waits(text) or pointing.addressed(text) or waiting.may_be_any(sitting.home)):
         return False
-    if not (sitting.is_in_private if served else sitting.is_at_the_terminal):
-        return served and _in_public(sitting, flow, text)
+    if not sitting.is_in_private:
+        return (served or sitting.is_at_the_terminal) and _in_public(sitting, flow, text)
     for told in answering.finish_all(sitting.home):
         sitting.tell(told, settles=False)
     if pointing.asks_what_waits(text):
