@@ -17,15 +17,18 @@ from bobcrew.runtime import artifacts, outbox, secrets
 from bobcrew.runtime.artifacts import Artifact
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.home import Fresh
-from bobcrew.runtime.inbox import Message
+from bobcrew.runtime.inbox import OWNER, Message
 from bobcrew.runtime.outbox import SYSTEM, Reply
 
 HELP = (
     'Say what you want built, such as "build a Minecraft castle". I ask what I need to know, show you a brief, and '
     'build it on your yes. You can also say "how is it going?", "what\'s waiting?" or "cancel".'
 )
+NOT_FETCHED = "I could not download your file, so I have not acted on that message. Please send it again."
 LATE_SECONDS = 120.0
 """A message that is older was held up on its way, which is likelier than that two clocks differ by so much."""
+_UNSEEN = re.compile("[\U000e0000-\U000e01ef]")
+"""Letters that a model reads, and that no screen shows to the owner who approves a guest's words."""
 _COMMAND = re.compile(r"/([a-z]+)", re.IGNORECASE)
 _COMMANDS = {"cancel": "cancel", "status": "what's the status?", "waiting": "what's waiting?"}
 
@@ -40,9 +43,8 @@ class Reception:
 
     async def receive(self, incoming: Incoming) -> None:
         await self._settled(self._room(incoming))
-        files, refusal = list[Artifact](), ""
-        wanted = bool(incoming.attachments) and bool(await asyncio.to_thread(self._is_wanted, incoming))
-        if wanted:
+        files, refusal = list[Artifact](), NOT_FETCHED if incoming.attachments else ""
+        if len(incoming.attachments) > 0 and await asyncio.to_thread(self._is_wanted, incoming):
             files, refusal = await self._fetch(incoming)
         await asyncio.to_thread(self._take, incoming, files, refusal)
 
@@ -96,7 +98,7 @@ class Reception:
         except Exception as error:
             # Left unacknowledged, a file that can never be fetched would hold up every later message.
             log.warning("A file could not be fetched from %s: %s", self._channel, secrets.redact(repr(error)))
-            return [], "I could not download your file, so I have not acted on that message. Please send it again."
+            return [], NOT_FETCHED
         return [await asyncio.to_thread(artifacts.keep, self._store, name, data) for name, data in found], ""
 
     def _take(self, incoming: Incoming, files: Sequence[Artifact], refusal: str) -> None:
@@ -119,6 +121,7 @@ class Reception:
     def _admit(self, session: Session, incoming: Incoming, role: str, files: Sequence[Artifact]) -> str:
         """Returns what to say at once, if the crew is not to see it."""
         room, text, pressed = self._room(incoming), incoming.text, None
+        text = text if role == OWNER else _UNSEEN.sub("", text)
         if incoming.unreadable:
             return f"I cannot read {incoming.unreadable}, so I have not acted on that message. {incoming.instead}"
         if incoming.pressed is not None:
