@@ -1,5 +1,6 @@
 """`bob channel`, with Telegram's strict stand-in as the service."""
 
+import socket
 import tomllib
 
 import pytest
@@ -85,3 +86,34 @@ def test_each_guide_asks_for_settings_that_exist_and_hides_a_secret(home, channe
     assert any([draft.is_secret(ask.setting) for ask in catalog.guide(channel).asks])  # noqa: C419
     with pytest.raises(BadInput, match="has no setting"):
         draft.is_secret("colour")
+
+
+def test_nobody_is_said_to_be_shut_out_whom_the_services_variables_let_in(bob):
+    (bob.home / "config.toml").write_text('[telegram]\ntoken = "1:a-token-here"\nallow = [5]\n')
+    (bob.home / "service.json").write_text('{"BOB_TELEGRAM__ALLOW": "[5]"}')
+    for order in (("revoke", "telegram", "5"), ("remove", "telegram")):
+        assert "bob service install" in bob("channel", *order, code=2)["error"]
+    assert saved(bob)["telegram"]["allow"] == [5]
+
+
+@pytest.mark.parametrize(
+    ("text", "mode"),
+    [
+        ('theme = "harbour"\n[telegram]\nallow = [5]\n', 0o644),
+        ('[github]\ntoken = "written-by-hand"\n', 0o600),
+        ('api_key = "written-by-hand"\n', 0o600),
+    ],
+)
+def test_doctor_makes_a_settings_file_private_if_it_holds_a_secret(bob, text, mode):
+    (path := bob.home / "config.toml").write_text(text)
+    path.chmod(0o644)
+    told = [one["detail"] for one in bob("doctor", code=None)["checks"] if one["name"] == "secrets"]
+    assert (path.stat().st_mode & 0o777, len(told)) == (mode, mode == 0o600)
+
+
+def test_serve_makes_it_private_too_and_says_so(bob):
+    (path := bob.home / "config.toml").write_text('token = "written-by-hand"\n')
+    path.chmod(0o640)
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        said = bob.text("serve", "--port", taken.getsockname()[1], code=2).err
+    assert (path.stat().st_mode & 0o777, "Only you can now" in said) == (0o600, True)

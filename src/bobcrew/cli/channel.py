@@ -10,8 +10,9 @@ from bobcrew.channels import catalog, enrolling
 from bobcrew.cli import output
 from bobcrew.crew import people
 from bobcrew.runtime import leases, settings_file
+from bobcrew.runtime.autostart import variables
 from bobcrew.runtime.errors import BadInput
-from bobcrew.runtime.home import open_home
+from bobcrew.runtime.home import Home, open_home
 
 NONE_SET_UP = "No chat service is set up. `bob channel add` does that."
 
@@ -79,7 +80,7 @@ def revoke(channel: str, sender: str, /) -> None:
     """
     home, channel = open_home(), enrolling.named(channel)
     draft = enrolling.Draft(home, channel).with_person(sender, None)
-    _refuse_if_in_variables([enrolling.variable(channel, setting) for setting in draft.given])
+    _refuse_if_in_variables(home, [enrolling.variable(channel, setting) for setting in draft.given])
     if draft.given:
         draft.save(whole=False)
     with home.store.write() as session:
@@ -103,7 +104,7 @@ def remove(channel: str, /) -> None:
     given = people.account(home.settings, channel).model_fields_set
     if not given:
         raise BadInput(f"{catalog.NAMES[channel]} is not set up. `bob channel list` shows what is.")
-    _refuse_if_in_variables([enrolling.variable(channel, setting) for setting in given])
+    _refuse_if_in_variables(home, [enrolling.variable(channel, setting) for setting in given])
     settings_file.change(home, channel, {(): None})
     with home.store.write() as session:
         for person in (*people.paired(session), *people.knocking(session)):
@@ -113,8 +114,14 @@ def remove(channel: str, /) -> None:
     output.result(f"{catalog.NAMES[channel]} is removed. Restart any running `bob serve`. {kept}", channel=channel)
 
 
-def _refuse_if_in_variables(names: list[str]) -> None:
+def _refuse_if_in_variables(home: Home, names: list[str]) -> None:
     if found := sorted(name for name in names if os.environ.get(name)):
         raise BadInput(
             f"That is set by {', '.join(found)}, which Bob cannot change. Change it, and restart `bob serve`."
+        )
+    kept = variables.load(home.path) if (home.path / variables.FILE).exists() else {}
+    if found := sorted(name for name in names if kept.get(name)):
+        raise BadInput(
+            f"The service runs with {', '.join(found)}, which outranks the settings file. Run `bob service install` "
+            "again without that, and then this."
         )

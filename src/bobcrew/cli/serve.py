@@ -38,10 +38,13 @@ def serve(*, port: int | None = None) -> None:
     from bobcrew.channels.web import channel as web
     from bobcrew.cli.chat import slash
     from bobcrew.crew import turns
+    from bobcrew.runtime import privacy
     from bobcrew.runtime.jobs import engine
     from bobcrew.workshops import registry
 
     home = open_home()
+    for finding in privacy.mend(home):
+        output.note(finding.detail)
     chats: list[Channel] = [*minecraft.configured(home), *messaging.configured(home)]
     switchboard = Switchboard(home)
     with suppress(KeyboardInterrupt), web.opened(home, port, switchboard, slash.for_the_web) as page:

@@ -4,7 +4,7 @@ import os
 from dataclasses import asdict
 
 from bobcrew.cli import output
-from bobcrew.runtime import daily, health, spend
+from bobcrew.runtime import daily, health, privacy, spend
 from bobcrew.runtime.errors import BobError
 from bobcrew.runtime.home import open_home
 from bobcrew.runtime.jobs import records
@@ -73,7 +73,7 @@ def doctor() -> int:
     from bobcrew.workshops import registry
 
     home = open_home()
-    findings = health.examine(home) + registry.examine(home) + checkups.examine(home)
+    findings = health.examine(home) + privacy.mend(home) + registry.examine(home) + checkups.examine(home)
     failed = [finding.detail for finding in findings if finding.status == "failed"]
     text = output.table(("check", "status", "detail"), ((f.name, f.status, f.detail) for f in findings))
     output.result(text, ok=not failed, checks=[asdict(f) for f in findings], **({"error": failed[0]} if failed else {}))

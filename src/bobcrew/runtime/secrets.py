@@ -29,9 +29,13 @@ def redact(text: str, *also: str) -> str:
     return text
 
 
+def is_a_name(name: str) -> bool:
+    return bool(_SECRET_NAME.search(name) or _TOKEN_NAME.fullmatch(name))
+
+
 def secrets_in(variables: Mapping[str, str]) -> list[str]:
     """The values that are named as secrets. Each line of one counts too, since logs are redacted by the line."""
-    named = (variables[name] for name in list(variables) if _SECRET_NAME.search(name) or _TOKEN_NAME.fullmatch(name))
+    named = (variables[name] for name in list(variables) if is_a_name(name))
     return [part for value in named for part in {value, *value.splitlines()} if len(part) >= SHORTEST_SECRET]
 
 
