@@ -94,7 +94,7 @@ def _view(buttons: Sequence[Button]) -> discord.ui.View:
     """Stopped, so that discord.py keeps nothing of it. A press is read from its id alone, also after a restart."""
     view = discord.ui.View()
     for place, button in enumerate(buttons):
-        label = button.label if len(button.label) <= LABEL_CHARACTERS else f"{button.label[: LABEL_CHARACTERS - 1]}…"
+        label = button.label_within(LABEL_CHARACTERS)
         style = discord.ButtonStyle.secondary if place else discord.ButtonStyle.primary
         view.add_item(discord.ui.Button(label=label, custom_id=button.value, style=style))
     view.stop()

@@ -61,6 +61,9 @@ class Button:
     value: str
     """At most 20 ASCII characters."""
 
+    def label_within(self, characters: int) -> str:
+        return self.label if len(self.label) <= characters else f"{self.label[: characters - 1]}…"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Parcel:

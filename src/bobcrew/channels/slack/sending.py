@@ -45,14 +45,10 @@ def blocks(parcel: Parcel) -> list[dict[str, Any]]:
             "type": "button",
             "action_id": f"choice-{place}",
             "value": button.value,
-            "text": {"type": "plain_text", "text": _label(button.label), "emoji": False},
+            "text": {"type": "plain_text", "text": button.label_within(LABEL_CHARACTERS), "emoji": False},
         }
         for place, button in enumerate(parcel.buttons)
     ]
     # Unless it is verbatim, Slack makes a mention of any name after an @.
     section = {"type": "section", "text": {"type": "mrkdwn", "text": parcel.text, "verbatim": True}}
     return [section, {"type": "actions", "elements": buttons}]
-
-
-def _label(label: str) -> str:
-    return label if len(label) <= LABEL_CHARACTERS else f"{label[: LABEL_CHARACTERS - 1]}…"
