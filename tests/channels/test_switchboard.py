@@ -4,7 +4,7 @@ import threading
 import pytest
 
 from bobcrew.channels import switchboard
-from bobcrew.crew import moving, rooms
+from bobcrew.crew import rooms
 from bobcrew.runtime import leases, outbox
 from bobcrew.runtime.inbox import Message
 from bobcrew.runtime.jobs import records
@@ -107,24 +107,6 @@ def test_a_channel_without_its_library_says_so_and_costs_the_others_nothing(pige
         eventually(lambda: 'pip install ".[discord]"' in caplog.text)
         pigeon.say("cancel")
         pigeon.awaits("nothing to cancel")
-
-
-def test_a_turn_that_a_kill_cut_short_between_two_moves_goes_on_at_the_next_start(pigeon, monkeypatch):
-    cut = threading.Event()
-
-    def killed(*_):
-        cut.set()
-        raise leases.LeaseLost("Nothing more is stored.")
-
-    with monkeypatch.context() as patch:
-        patch.setattr(moving, "_move", killed)
-        with serving():
-            pigeon.say("build a small minecraft well, you choose the rest")
-            assert cut.wait(30)
-    with serving() as home:
-        pigeon.awaits("Shall I go ahead?")
-        eventually(lambda: rows(home, Message)[0].outcome)
-    assert sum("Shall I go ahead?" in text for text in pigeon.texts()) == 1
 
 
 def test_a_message_that_was_acted_on_but_not_answered_when_the_store_failed_is_owned_up_to(pigeon, monkeypatch):

@@ -16,8 +16,10 @@ from bobcrew.runtime.errors import BobError, Busy, Refused
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.inbox import HANDLED, WITHOUT_OUTCOME, Message, Outcome
 from bobcrew.runtime.store.database import StoreFailed
+from bobcrew.workshops import answering
 
 ROOM_WAIT_SECONDS = 120.0
+STOPPED = 'I was stopped before I could answer your last message. Ask "how is it going?" or "what\'s waiting?".'
 
 
 @dataclass
@@ -114,6 +116,10 @@ def _go_on(sitting: Sitting) -> None:
         later = select(Message.id).where(Message.room == sitting.room, Message.id > sitting.message.id)
         if session.scalar(later.where(Message.handled.is_not(None)).limit(1)):
             return
+        answered = outbox.since(session, rooms.family(session, sitting.origin), sitting.message.received)
+    if not (answered or flow.is_bobs_move):
+        for told in (answering.finish_all(sitting.home) if sitting.is_in_private else ()) or [STOPPED]:
+            sitting.tell(told)
     if flow.phase is Phase.EXECUTION and flow.job:
         sitting.jobs.append(flow.job)
     moving.press_on(sitting, flow)
