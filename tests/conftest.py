@@ -128,14 +128,14 @@ def _small_pictures(request, monkeypatch):
 @pytest.fixture(scope="session")
 def empty_databases(tmp_path_factory):
     """Made once by Bob and DBOS, as their migrations take longer than most tests."""
-    from bobcrew.runtime.home import Home
+    from bobcrew.runtime.home import Fresh, Home
     from bobcrew.runtime.jobs import engine
     from bobcrew.runtime.settings import Settings
     from bobcrew.runtime.store.database import Store
 
     folder = tmp_path_factory.mktemp("databases")
     home = Home(path=folder, settings=Settings.model_construct(), store=Store(folder))
-    with engine._launched(engine._Launch(home, advance=None), []):
+    with engine._launched(engine._Launch(Fresh(home), advance=None), []):
         pass
     home.store.close()
     for name in ("bob.db", "jobs.db"):

@@ -7,6 +7,7 @@ from bobcrew.channels.retrying import FIRST_WAIT_SECONDS, LONGEST_WAIT_SECONDS, 
 from bobcrew.runtime.errors import BobError
 from bobcrew.runtime.jobs import engine, workers
 from support.bob import eventually
+from support.served import served
 
 
 class Flaky:
@@ -47,3 +48,13 @@ def test_with_no_channel_it_says_how_to_add_one_and_is_a_worker_until_interrupte
     monkeypatch.setattr(engine, "_due", due)
     ran = bob("serve", "--port", 0)
     assert (ran.json, "bob mc server add" in ran.err) == ({"stopped": True}, True)
+
+
+@pytest.mark.slow
+def test_a_job_gets_a_password_that_was_saved_after_the_start(bob, rcon, monkeypatch):
+    monkeypatch.delenv("BOB_RCON_PASSWORD")
+    with served(worker=True) as client:
+        saved = f'[minecraft.servers.home]\nrcon = "{rcon.address}"\npassword = "{rcon.password}"\n'
+        (bob.home / "config.toml").write_text(saved)
+        told = client.say("build a minecraft stone cube 3x3x3 at 0 64 0", yes=True).texts
+    assert "I read the world back" in "\n".join(told)

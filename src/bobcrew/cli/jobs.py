@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from bobcrew.cli import desk, output
 from bobcrew.runtime import artifacts, decisions, leases, progress
 from bobcrew.runtime.errors import BadInput, BobError, Busy, NeedsAnswer
-from bobcrew.runtime.home import Home, open_home
+from bobcrew.runtime.home import Fresh, Home, open_home
 from bobcrew.runtime.jobs import attendance, hosts, records, workers
 from bobcrew.runtime.jobs.records import Job, Result, Status
 from bobcrew.workshops import answering, registry
@@ -88,16 +88,16 @@ def worker() -> None:
     from bobcrew.crew import turns
     from bobcrew.runtime.jobs import engine
 
-    home = open_home()
+    fresh = Fresh(open_home())
 
     def tend() -> None:
         # A failure is stored with its question.
         with suppress(Exception):
-            answering.finish_all(home)
-        registry.tend(home)
+            answering.finish_all(fresh.home)
+        registry.tend(fresh.home)
 
     with suppress(KeyboardInterrupt):
-        engine.work(home, registry.advance, tend, tick=lambda: turns.attend(home))
+        engine.work(fresh.home, registry.advance, tend, tick=lambda: turns.attend(fresh.home))
     output.result("The worker has stopped.", stopped=True)
 
 

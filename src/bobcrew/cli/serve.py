@@ -8,7 +8,7 @@ from cyclopts import App
 from bobcrew.channels.web import presence, tokens
 from bobcrew.cli import output
 from bobcrew.runtime.errors import Refused
-from bobcrew.runtime.home import open_home
+from bobcrew.runtime.home import Fresh, open_home
 
 NO_CHANNEL = (
     "No chat is set up. `bob channel add` adds a chat service, and `bob mc server add NAME --player HOST:PORT --owner "
@@ -46,7 +46,7 @@ def serve(*, port: int | None = None) -> None:
     for finding in privacy.mend(home):
         output.note(finding.detail)
     chats: list[Channel] = [*minecraft.configured(home), *messaging.configured(home)]
-    switchboard = Switchboard(home)
+    switchboard, fresh = Switchboard(home), Fresh(home)
     with suppress(KeyboardInterrupt), web.opened(home, port, switchboard, slash.for_the_web) as page:
         # Anything but a terminal may be a log.
         if sys.stderr.isatty():
@@ -57,7 +57,7 @@ def serve(*, port: int | None = None) -> None:
             output.note(NO_CHANNEL)
         # The worker stops first, as its jobs use the channels' logins to put their work away.
         with serving.running(home, [switchboard, page, *chats, Warming(home)]):
-            engine.work(home, registry.advance, lambda: registry.tend(home), tick=lambda: turns.attend(home))
+            engine.work(home, registry.advance, lambda: registry.tend(fresh.home), tick=lambda: turns.attend(fresh.home))
     output.result("Bob has stopped serving.", stopped=True)
 
 

@@ -18,7 +18,7 @@ from dbos import DBOS, DBOSPortableJSONSerializer, SetWorkflowID
 
 from bobcrew.runtime import crashes, leases, progress
 from bobcrew.runtime.errors import BobError, Busy, Refused
-from bobcrew.runtime.home import Home
+from bobcrew.runtime.home import Fresh, Home
 from bobcrew.runtime.jobs import hosts, records
 from bobcrew.runtime.jobs.context import Context, Suspended
 from bobcrew.runtime.jobs.custody import taken_up
@@ -44,7 +44,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class _Launch:
-    home: Home
+    fresh: Fresh
     advance: Advance
     closing: threading.Event = field(default_factory=threading.Event)
     carrying: set[str] = field(default_factory=set)
@@ -52,6 +52,11 @@ class _Launch:
     """By job, for its parts to find."""
     own: Context | None = None
     """The job of a foreground command."""
+
+    @property
+    def home(self) -> Home:
+        """A job may need a password or a key that was saved after the worker started."""
+        return self.fresh.home
 
 
 _launches: list[_Launch] = []
@@ -62,7 +67,7 @@ def run_here(context: Context, advance: Advance, show: Callable[[progress.Progre
     """Carry one job in this process until it ends or needs an answer. Ctrl-C leaves it ready to be resumed."""
     home, job_id = context.home, context.job.id
     seen = max((event.id for event in progress.since(home.store, job_id)), default=0)
-    with _launched(_Launch(home, advance, closing=context.closing, own=context), []):
+    with _launched(_Launch(Fresh(home), advance, closing=context.closing, own=context), []):
         with _next_run(home, job_id, queued=False):
             handle, ended = DBOS.start_workflow(_carry, job_id), False
         # Asking DBOS for the workflow's status ten times a second would take more processor time than many jobs do.
@@ -90,7 +95,7 @@ def work(
 
     Calls `tend` now and then, and `tick` about every second, each on a thread of its own.
     """
-    launch = _Launch(home, advance, closing=closing or threading.Event())
+    launch = _Launch(Fresh(home), advance, closing=closing or threading.Event())
     with leases.hold(home.store, f"{WORKER_LEASE}{uuid.uuid4().hex}"), _launched(launch, [WORKER_QUEUE]):
         DBOS.register_queue(WORKER_QUEUE, worker_concurrency=JOBS_PER_WORKER, polling_interval_sec=QUEUE_SECONDS)
         log.info("The worker is ready.")
