@@ -162,3 +162,17 @@ def test_a_guest_cannot_slip_a_change_under_an_owners_yes(chats, swap):
 def test_an_owners_own_change_to_a_guests_brief_takes_one_yes(chats):
     chats.say(GUEST, CUBE, to=GROUP)
     assert "Starting now." in chats.say(OWNER, "make it brick", "yes", to=GROUP)
+
+
+@pytest.mark.parametrize("reachable", [True, False])
+def test_the_owners_are_told_once_if_what_they_allowed_fails(chats, rcon, reachable):
+    if reachable:
+        (chats.home.path / "config.toml").write_text(f'[minecraft.servers.survival]\nrcon = "{rcon.address}"\n')
+        chats.restart()
+    chats.say(GUEST, f"{CUBE} at 0 64 0", "yes")
+    chats.press(OWNER, chats.look(OWNER).buttons["Approve"])
+    assert "Starting now." in chats.look(GUEST)
+    chats.work()
+    told = chats.look(OWNER)
+    assert ["has failed: A Minecraft" in text for text in told.texts] == ([] if reachable else [True])
+    assert not chats.look(OWNER)

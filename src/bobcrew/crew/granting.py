@@ -2,7 +2,7 @@
 
 from sqlalchemy.orm import Session
 
-from bobcrew.crew import people, petitions, projects, rooms
+from bobcrew.crew import notices, people, petitions, projects, rooms
 from bobcrew.crew.flow import Phase, say
 from bobcrew.crew.projects import Kept
 from bobcrew.runtime import outbox, questions
@@ -48,6 +48,8 @@ def _start(session: Session, home: Home, origin: str, question: Question, kept: 
     job = registry.submit(
         session, home, plan, approval, room=None if plan.for_guests else room, detached=True, queue=True
     )
+    if not plan.for_guests:
+        notices.watch_granted(session, job)
     flow = kept.flow.awake().but(phase=Phase.EXECUTION, job=job)
     rooms.save(session, room, say(flow, f"An owner has said yes to: {flow.name}\nStarting now."))
     questions.close(session, question, f"An owner has approved it, and it is job {job}.")

@@ -26,6 +26,8 @@ NEWS_SECONDS = 24 * 3600.0
 """A sprint that ended longer ago is no news."""
 _BEGUN = "notices"
 """What waited before this was noticed is old, and is not sent."""
+_GRANTED = "granted "
+"""Before the id of an unfinished job that an owner allowed a guest."""
 
 
 class Follower(Table):
@@ -49,6 +51,11 @@ def follow(session: Session, job: Job, origin: str) -> bool:
     return elsewhere
 
 
+def watch_granted(session: Session, job: str) -> None:
+    """Have the owners told if it fails, as only they can mend a server or a setting."""
+    session.merge(Noticed(key=f"{_GRANTED}{job}"))
+
+
 def stamp(session: Session) -> Sequence[object]:
     """One query, whose result changes whenever there may be something to send."""
     return tuple(session.execute(_STAMP).one())
@@ -60,6 +67,7 @@ def send(home: Home) -> None:
         since = _begin(session, waits, on=home.settings.notify_chats)
         owners = people.owners_rooms(session, home.settings)
         _tell_of_ends(session, owners if since else [], since or 0.0)
+        _tell_of_granted(session, owners)
         _tell_of_stops(session)
         new = [wait for wait in waits if not session.get(Noticed, wait.offer.about)]
         news = [wait for wait in new if since and wait.workshop != questions.CREW]
@@ -124,6 +132,17 @@ def _tell_of_ends(session: Session, owners: Sequence[str], since: float) -> None
             outbox.post(session, room, Reply(bot=SYSTEM, text=told, files=result.files))
         session.merge(Noticed(key=f"end of {job.id}"))
         session.execute(delete(Follower).filter_by(job=job.id))
+
+
+def _tell_of_granted(session: Session, owners: Sequence[str]) -> None:
+    for mark in session.scalars(select(Noticed).where(Noticed.key.startswith(_GRANTED))).all():
+        job = records.find(session, mark.key.removeprefix(_GRANTED))
+        if job.result is None:
+            continue
+        session.delete(mark)
+        told = f"A guest's approved request has failed: {job.title}\n\nThe guest was told:\n{job.result.report}"
+        for room in owners if job.ending == Status.FAILED else ():
+            outbox.post(session, room, Reply(bot=SYSTEM, text=told))
 
 
 def _tell_of_stops(session: Session) -> None:
