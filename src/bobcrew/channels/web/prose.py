@@ -9,12 +9,14 @@ from typing import TypeAlias
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from bobcrew.channels import list_ends
+
 Node: TypeAlias = "str | tuple[str, str, list[Node]]"
 """Text, or a tag with its one value (a link's address, a list's first number) and its children."""
 
 MAX_DEPTH = 20
 """A reply that nests deeper is shown as it was written."""
-_PARSER = MarkdownIt("js-default", {"maxNesting": 2 * MAX_DEPTH}).disable(["image", "reference"])
+_PARSER = MarkdownIt("js-default", {"maxNesting": 2 * MAX_DEPTH}).disable(["image", "reference"]).use(list_ends.plugin)
 _ADDRESS = re.compile(r"(https?://[^\s<>\"]*[^\s<>\".,;:!?)\]'])")
 _HEADINGS = re.compile(r"h[1-6]")
 

@@ -6,6 +6,8 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, paragraph, table
 from markdown_it.rules_inline import StateInline
 
+from bobcrew.channels import list_ends
+
 MAX_DEPTH = 16
 """A quote is one level and a list two. The signs of deeper ones stay as text."""
 PATH_CHARACTERS = 260
@@ -77,6 +79,7 @@ def _parser() -> MarkdownIt:
     parser.disable(["code", "entity", "hr", "lheading", "newline", "reference"])
     parser.block.ruler.at("table", _table, {"alt": ["paragraph"]})
     parser.block.ruler.before("blockquote", "too_deep", _too_deep)
+    parser.use(list_ends.plugin)
     parser.inline.ruler.before("escape", "literal", _literal)
     # The parser compiles its rules at first use, which is not safe in two threads at once.
     parser.parse("> - *a*")
