@@ -67,7 +67,7 @@ def test_it_is_installed_with_only_the_chosen_key_in_a_private_file_and_removed(
 
 def test_what_the_system_cannot_do_is_said(bob, manager):
     (manager / "no-bus").touch()
-    assert "Failed to connect to bus" in bob("service", "install", code=1)["error"]
+    assert "Failed to connect to bus. Run this" in bob("service", "install", code=1)["error"]
     assert not bob("service")["installed"]
     (manager / "no-bus").unlink()
     (manager / "loginctl").unlink()

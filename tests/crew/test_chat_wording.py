@@ -4,6 +4,7 @@ import pytest
 
 from bobcrew.crew import chat_wording
 from bobcrew.runtime.outbox import Offer, Reply
+from bobcrew.workshops.software.sprint.reports import JOURNAL_FOLLOWS
 from support.chats import GROUP, GUEST, OWNER
 
 
@@ -26,3 +27,17 @@ def test_commands_become_words_and_only_owners_are_told_paths(chats):
     words = 'To take it back, say "undo that". "cancel job 0123456789", "t1 approve", "q2 merge", '
     assert [worded(chat) for chat in (OWNER, GUEST, GROUP)] == [f"{words}{chats.home.path}/a", *[f"{words}…/a"] * 2]
     assert worded(GROUP, offer=Offer(kind="action", about="1", choices=())) == text
+
+
+@pytest.mark.slow
+def test_a_chat_is_told_no_rooms_id_and_no_label_without_its_path(chats):
+    assert "Bob took this up as a project, and invited" in chats.say(OWNER, "build a minecraft castle")
+    with chats.home.store.read() as session:
+        told = chat_wording.worded(session, chats.home, f"telegram_{OWNER}", Reply(text=f"Done.\n{JOURNAL_FOLLOWS}"))
+    assert told == "Done.\nThe journal is attached."
+
+
+@pytest.mark.slow
+def test_help_offers_a_guest_only_what_a_guest_may_ask(chats):
+    helps = [chats.say(person, "/help") for person in (OWNER, GUEST)]
+    assert [("how is it going?" in one, "what's waiting?" in one) for one in helps] == [(True, True), (True, False)]

@@ -20,6 +20,10 @@ _IN_WORDS = (
     (re.compile(r"`bob approve (t[0-9]+)`"), r'"\1 approve"'),
     (re.compile(r"`bob (?:jobs )?answer (q[0-9]+|[0-9a-f]{10}) (\w+)`"), r'"\1 \2"'),
     (re.compile(r"`bob (?:approve --show|answer)`"), '"what\'s waiting?"'),
+    (re.compile(r" opened the room project-[\w-]+(?=, and invited |\.\Z)"), " took this up as a project"),
+    # At the terminal the paths follow. A chat is sent the files first.
+    (re.compile(r"^The journal:\Z", re.MULTILINE), "The journal is attached."),
+    (re.compile(r"^(The journal, and copies of the documents):\Z", re.MULTILINE), r"\1, are attached."),
 )
 
 

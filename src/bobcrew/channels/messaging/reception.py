@@ -22,8 +22,9 @@ from bobcrew.runtime.outbox import SYSTEM, Reply
 
 HELP = (
     'Say what you want built, such as "build a Minecraft castle". I ask what I need to know, show you a brief, and '
-    'build it on your yes. You can also say "how is it going?", "what\'s waiting?" or "cancel".'
+    'build it on your yes. You can also say "how is it going?" or "cancel".'
 )
+OWNERS_HELP = f'{HELP} "what\'s waiting?" lists the questions that need you.'
 NOT_FETCHED = "I could not download your file, so I have not acted on that message. Please send it again."
 LATE_SECONDS = 120.0
 """A message that is older was held up on its way, which is likelier than that two clocks differ by so much."""
@@ -121,15 +122,16 @@ class Reception:
     def _admit(self, session: Session, incoming: Incoming, role: str, files: Sequence[Artifact]) -> str:
         """Returns what to say at once, if the crew is not to see it."""
         room, text, pressed = self._room(incoming), incoming.text, None
+        help_text = OWNERS_HELP if role == OWNER else HELP
         text = text if role == OWNER else _UNSEEN.sub("", text)
         if incoming.unreadable:
             return f"I cannot read {incoming.unreadable}, so I have not acted on that message. {incoming.instead}"
         if incoming.pressed is not None:
             pressed, text = buttons.read(session, room, incoming.pressed)
         elif (command := _COMMAND.fullmatch(text.strip())) and not (text := _COMMANDS.get(command[1].lower(), "")):
-            return HELP
+            return help_text
         if not (text.strip() or files):
-            return HELP
+            return help_text
         name = people.plain_name(incoming.name)
         message = Message(
             room=room,

@@ -46,7 +46,10 @@ def install(home: Path, unit: Unit) -> str:
         if (done := _run(command)).code != 0:
             if not was_installed:
                 unit.path.unlink()
-            raise BobError(f"`{shlex.join(command)}` failed: {done.tail(300)} Run this in a login session of your own.")
+            raise BobError(
+                f"`{shlex.join(command)}` failed: {done.tail(300).rstrip('.')}. Run this in a login session of your "
+                "own, not under sudo or su. Where there is none, as in a container, run `bob serve` itself."
+            )
     if unit.at_boot and not (shutil.which(unit.at_boot[0]) and _run(unit.at_boot).code == 0):
         return f"For it to start at boot, and not only while you are logged in, run: sudo {shlex.join(unit.at_boot)}"
     return ""
