@@ -7,4 +7,4 @@ REPORT = "- t2 blocked\n  It is kept.\nVerified"
 
 def test_a_line_that_is_not_indented_is_no_part_of_the_last_item():
     assert tree(REPORT) == [("ul", "", [("li", "", ["t2 blocked", "\n", "It is kept."])]), ("p", "", ["Verified"])]
-    assert formatting.pieces(REPORT, AS_WRITTEN) == ["- t2 blocked\n  It is kept.\n\nVerified"]
+    assert [piece.text for piece in formatting.pieces(REPORT, AS_WRITTEN)] == [REPORT]

@@ -51,9 +51,10 @@ def test_with_no_channel_it_says_how_to_add_one_and_is_a_worker_until_interrupte
 
 
 @pytest.mark.slow
-def test_a_job_gets_a_password_that_was_saved_after_the_start(bob, rcon, monkeypatch):
+def test_a_job_gets_a_password_that_was_saved_after_the_start(bob, home, rcon, monkeypatch):
     monkeypatch.delenv("BOB_RCON_PASSWORD")
     with served(worker=True) as client:
+        eventually(lambda: workers.running(home))
         saved = f'[minecraft.servers.home]\nrcon = "{rcon.address}"\npassword = "{rcon.password}"\n'
         (bob.home / "config.toml").write_text(saved)
         told = client.say("build a minecraft stone cube 3x3x3 at 0 64 0", yes=True).texts

@@ -57,7 +57,9 @@ def serve(*, port: int | None = None) -> None:
             output.note(NO_CHANNEL)
         # The worker stops first, as its jobs use the channels' logins to put their work away.
         with serving.running(home, [switchboard, page, *chats, Warming(home)]):
-            engine.work(home, registry.advance, lambda: registry.tend(fresh.home), tick=lambda: turns.attend(fresh.home))
+            engine.work(
+                home, registry.advance, lambda: registry.tend(fresh.home), tick=lambda: turns.attend(fresh.home)
+            )
     output.result("Bob has stopped serving.", stopped=True)
 
 
