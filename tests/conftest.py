@@ -75,6 +75,7 @@ def programs(tmp_path_factory):
 def _clean_environment(programs, tmp_path, monkeypatch):
     for name in set(os.environ) - {"CI", "PYTEST_CURRENT_TEST"}:
         monkeypatch.delenv(name)
+    monkeypatch.setattr("bobcrew.runtime.secrets._kept", set())
     (tmp_path / "user").mkdir()
     (tmp_path / "desk").mkdir()
     monkeypatch.chdir(tmp_path / "desk")

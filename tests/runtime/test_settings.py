@@ -3,6 +3,7 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bobcrew.runtime import secrets, settings
 from bobcrew.runtime.agents.answers import last_object
 from bobcrew.runtime.settings import Settings
 
@@ -21,3 +22,15 @@ def test_the_last_json_object_is_found_among_prose(prose, value):
 
 def test_deep_nesting_is_no_answer():
     assert last_object('{"a":' * 50_000) is None
+
+
+def test_only_what_is_secret_in_the_settings_is_blanked_and_no_ordinary_word_of_talk(tmp_path):
+    word, longer = "w" * secrets.LONGEST_WORD, "k" * (secrets.LONGEST_WORD + 1)
+    (tmp_path / "config.toml").write_text(
+        f'rcon_password = "{word}"\napi_key = "{longer}"\n[web]\nsearch_url = "http://me:pass-1234@search.invalid"\n'
+        '[mcp.mail]\ncommand = "mail"\nenv = {STAGE = "production", MAIL_TOKEN = "token-1234"}\n'
+    )
+    settings.load(tmp_path)
+    text = f"{word} {longer} pass-1234 search.invalid production token-1234"
+    assert secrets.redact(text) == "*** *** *** search.invalid production ***"
+    assert secrets.redact_talk(text) == f"{word} *** *** search.invalid production ***"

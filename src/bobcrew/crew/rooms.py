@@ -190,7 +190,7 @@ def admit(session: Session, message: Message, *, written: float | None = None) -
             message.seen_plan = flow.plan.hash
     message.heard_until = written
     message.room = heard_in if message.follows else message.room
-    message.text = secrets.redact(text.strip()).replace("\0", "").encode(errors="replace").decode()
+    message.text = secrets.redact_talk(text.strip()).replace("\0", "").encode(errors="replace").decode()
     session.add(message)
     inbox.ARRIVED.ring_after(session)
 

@@ -2,10 +2,11 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 SHORTEST_SECRET = 8
 """A shorter value, such as `true`, would blank out ordinary words."""
+LONGEST_WORD = 15
 SHORTEST_EMBEDDED_SECRET = 20
 """From this length a token is also looked for inside other variables, such as an address."""
 _SECRET_NAME = re.compile(r"(?:KEY|TOKEN|SECRET|PASSWORD|_PAT|^BOB_DATABASE_URL)$", re.IGNORECASE)
@@ -24,7 +25,17 @@ def keep(*values: str) -> None:
 
 def redact(text: str, *also: str) -> str:
     """`text` without the value of any variable that is named as a secret, those of the settings, and `also`."""
-    for secret in sorted(filter(None, (*secrets_in(os.environ), *_kept.copy(), *also)), key=len, reverse=True):
+    return _blanked(text, (*secrets_in(os.environ), *_kept.copy(), *also))
+
+
+def redact_talk(text: str) -> str:
+    """The same for what people and bots say. A password such as "minecraft" stays, as a blank would give it away."""
+    known = (*secrets_in(os.environ), *_kept.copy())
+    return _blanked(text, (secret for secret in known if not secret.isalpha() or len(secret) > LONGEST_WORD))
+
+
+def _blanked(text: str, secrets: Iterable[str]) -> str:
+    for secret in sorted(filter(None, secrets), key=len, reverse=True):
         text = text.replace(secret, "***")
     return text
 

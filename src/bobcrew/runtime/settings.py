@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Self, get_args, get_origin
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 import tomlkit
 from pydantic import BaseModel, Field, SecretStr, ValidationError, field_validator
@@ -196,6 +196,12 @@ def load(home: Path) -> Settings:
 def _secrets_of(value: object) -> Iterator[str]:
     if isinstance(value, SecretStr):
         yield value.get_secret_value()
+    elif isinstance(value, McpServer):
+        # Most of its variables and headers are no secret, and to blank them would garble ordinary text.
+        yield from value.secrets
+    elif isinstance(value, Web):
+        url = urlsplit(value.search_url.get_secret_value() if value.search_url else "")
+        yield from (url.password or "", *secrets.secrets_in(dict(parse_qsl(url.query))))
     elif isinstance(value, BaseModel | dict):
         for part in dict(value).values():
             yield from _secrets_of(part)

@@ -36,7 +36,9 @@ def parcels(home: Home, rows: Sequence[OutboxRow], manners: Manners) -> list[Par
     offered = offered if len(offered := buttons.of(rows[-1])) <= manners.buttons else []
     # A yes is to all that the words say, and a link's label would hide some.
     links = not any(row.offer for row in rows)
-    pieces = formatting.pieces(secrets.redact("\n\n".join(texts)), manners.style, buttons=bool(offered), links=links)
+    pieces = formatting.pieces(
+        secrets.redact_talk("\n\n".join(texts)), manners.style, buttons=bool(offered), links=links
+    )
     made = [Parcel(key="", text=piece.text, plain=piece.plain) for piece in pieces]
     if made:
         made[-1] = replace(made[-1], buttons=offered, files=files if manners.together else ())

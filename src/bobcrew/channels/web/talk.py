@@ -115,7 +115,7 @@ def mark_shown(home: Home, room: str, replies: Sequence[int]) -> None:
 
 
 def body_of(text: str) -> list[Node]:
-    return prose.tree(secrets.redact(text))
+    return prose.tree(secrets.redact_talk(text))
 
 
 def has_a_preview(home: Home, plan: Plan) -> bool:

@@ -64,7 +64,7 @@ def question(wait: Wait) -> Question:
     return Question(
         id=wait.id,
         about=wait.offer.about,
-        text=secrets.redact(wait.text),
+        text=secrets.redact_talk(wait.text),
         place=wait.place,
         choices=[(option.name, option.trade_off) for option in wait.options],
         held=wait.kind is Kind.APPROVAL,
@@ -92,7 +92,7 @@ def _work(home: Home, job: Job) -> Work:
         status=status,
         room=job.room,
         place=job.place,
-        lately=secrets.redact(lately),
+        lately=secrets.redact_talk(lately),
         cost=spend.describe(spent) if spent else "",
         board=board,
     )
