@@ -71,6 +71,7 @@ def test_a_desk_sprints_questions_are_answered_from_a_chat_which_gets_its_result
     ended, told = chats.look(OWNER), chats.hear(OTHER_OWNER)
     assert (len(ended), "Not verified" in ended, len(ended.files)) == (1, True, 1)
     assert (told.texts, told.files, len(chats.look(OWNER))) == (ended.texts, ended.files, 0)
+    assert chats.say(OWNER, f"show job {job}").files == ended.files
 
 
 def test_the_page_answers_and_cancels_with_the_notices_off(bob, crew, chats, monkeypatch):

@@ -29,7 +29,9 @@ def take(sitting: Sitting, flow: Flow, text: str) -> bool:
     with sitting.home.store.read() as session:
         job, decision = records.find(session, name), decisions.open_for(session, name)
     if job.result:
-        sitting.tell(f"Job {name} has ended ({job.ending}): {job.title}\n\n{job.result.report}")
+        told = f"Job {name} has ended ({job.ending}): {job.title}\n\n{job.result.report}"
+        with sitting.writing(settles=True) as session:
+            outbox.post(session, sitting.room, Reply(bot=SYSTEM, text=told, files=job.result.files))
     elif decision and verb != "cancel":
         settling.show(sitting, flow, "", [waiting.of_decision(job, decision)])
     elif verb == "show":
