@@ -24,7 +24,8 @@ def test_deep_nesting_is_no_answer():
     assert last_object('{"a":' * 50_000) is None
 
 
-def test_only_what_is_secret_in_the_settings_is_blanked_and_no_ordinary_word_of_talk(tmp_path):
+def test_only_what_is_secret_in_the_settings_is_blanked_and_no_ordinary_word_of_talk(tmp_path, monkeypatch):
+    monkeypatch.delenv("BOB_WEB__SEARCH_URL")
     word, longer = "w" * secrets.LONGEST_WORD, "k" * (secrets.LONGEST_WORD + 1)
     (tmp_path / "config.toml").write_text(
         f'rcon_password = "{word}"\napi_key = "{longer}"\n[web]\nsearch_url = "http://me:pass-1234@search.invalid"\n'
