@@ -22,6 +22,8 @@ MAX_ROOMS_AT_ONCE = 32
 LOOK_SECONDS = 0.5
 """How soon it notices what another process has stored."""
 AFTER_A_FAULT_SECONDS = 5.0
+HEAD_START_SECONDS = 0.006
+"""For a reply, over the rest of its turn. Python runs one thread at a time, so side by side both take twice as long."""
 _ORIGIN = func.coalesce(Room.origin, Room.id)
 _WAITING = (
     select(_ORIGIN)
@@ -92,7 +94,7 @@ class Switchboard:
 
     def _attend(self, origin: str, behind: bool) -> None:
         home = self._fresh.home
-        listener = Listener(pause=lambda: self._forget_drafts(origin), watch=self._watcher(origin))
+        listener = Listener(pause=lambda: self._pause(origin), watch=self._watcher(origin))
         try:
             with turns.turn(home, origin, wait=False) as turn:
                 if behind:
@@ -112,6 +114,10 @@ class Switchboard:
             self._forget_drafts(origin)
             self._busy.discard(origin)
             self._woken.set()
+
+    def _pause(self, origin: str) -> None:
+        self._forget_drafts(origin)
+        time.sleep(HEAD_START_SECONDS)
 
     def _watcher(self, origin: str) -> Callable[[str, str], None]:
         def watch(bot: str, text: str) -> None:

@@ -64,8 +64,10 @@ def tools(kit: Kit) -> list[Tool]:
 def is_called_for(scene: Scene, text: str) -> bool:
     """Whether `text` follows an action, or names a server or a known tool. It starts no server."""
     home, said = scene.home, choosing.stems(text)
+    if not home.settings.mcp:
+        return False
     with home.store.read() as session:
-        if home.settings.mcp and actions.is_under_discussion(session, [scene.room, scene.origin]):
+        if actions.is_under_discussion(session, [scene.room, scene.origin]):
             return True
     for server in home.settings.mcp:
         for name in (server, *(offer.name for offer in listings.kept(home, server).offers)):

@@ -4,27 +4,22 @@ import asyncio
 import logging
 import random
 import threading
-from collections.abc import AsyncGenerator, AsyncIterable, Callable, Coroutine
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from collections.abc import AsyncGenerator, Callable, Coroutine
+from contextlib import asynccontextmanager
 from typing import Any, TypeVar
 
-from pydantic_ai import Agent, PromptedOutput, RunContext
+from pydantic_ai import RunContext
 from pydantic_ai import exceptions as failure
 from pydantic_ai.messages import (
     ModelMessage,
     ModelResponse,
-    PartDeltaEvent,
-    PartStartEvent,
-    TextPart,
-    TextPartDelta,
-    ToolCallEvent,
-    ToolResultEvent,
 )
 from pydantic_ai.models import Model, ModelRequestParameters, StreamedResponse
 from pydantic_ai.models.wrapper import WrapperModel
 from pydantic_ai.settings import ModelSettings
 
 from bobcrew.runtime.errors import BobError, UnusableAnswer
+from bobcrew.runtime.models import running
 from bobcrew.runtime.models.providers import connect, own_client
 from bobcrew.runtime.models.question import Question
 from bobcrew.runtime.models.talk import Enough, Talk
@@ -38,13 +33,7 @@ RETRIES = 3
 FIRST_WAIT_SECONDS = 0.5
 LONGEST_WAIT_SECONDS = 120.0
 """Bob gives up at once on a server that asks for a longer wait."""
-CORRECTIONS = 1
-"""How often a model may correct an answer of the wrong shape."""
-TOOL_MISTAKES = 2
-"""How often in a row it may call a tool wrongly, before it must answer without."""
 CHECK_SECONDS = 0.1
-MAX_PROSE_CHARACTERS = 4000
-"""Ahead of a typed answer. A weak model would ramble on for minutes, up to its token limit."""
 ANSWER_SECONDS = 900.0
 """The whole of one answer, so that a server that only sends keep-alives cannot hold Bob for ever."""
 
@@ -74,17 +63,8 @@ def answer(settings: Settings, question: Question, output_type: type[T], meter: 
         with _SETTING_UP:
             client = own_client(settings)
             model, before = Metered(connect(settings, client), settings, meter), talk.rounds
-            agent = Agent(
-                model,
-                output_type=PromptedOutput(output_type) if talk.typed and talk.toolless_model else output_type,
-                instructions=question.instructions or None,
-                model_settings=limits,
-                tools=talk.tools(),
-                capabilities=[talk],
-                retries={"output": CORRECTIONS, "tools": TOOL_MISTAKES if talk.offered else CORRECTIONS},
-            )
         try:
-            return asyncio.run(_checked(_run(agent, talk, client), question.check))
+            return asyncio.run(_checked(running.run(model, limits, talk, output_type, client), question.check))
         except Enough:
             talk.put_tools_away()
         except failure.AgentRunError as error:
@@ -131,27 +111,6 @@ async def _checked(work: Coroutine[Any, Any, T], check: Callable[[], None]) -> T
     finally:
         task.cancel()
         await asyncio.gather(task, return_exceptions=True)
-
-
-async def _run(agent: Agent[object, T], talk: Talk, client: AbstractAsyncContextManager[object] | None) -> T:
-    # With a handler the answer is streamed, which makes the read timeout measure silence and not length.
-    async def drain(_: RunContext[object], events: AsyncIterable[object]) -> None:
-        prose = ""
-        async for event in events:
-            if isinstance(event, ToolCallEvent | ToolResultEvent):
-                talk.notice(event)
-                continue
-            if isinstance(event, PartStartEvent) and isinstance(event.part, TextPart):
-                prose += event.part.content
-            elif isinstance(event, PartDeltaEvent) and isinstance(event.delta, TextPartDelta):
-                prose += event.delta.content_delta
-            if talk.question.watch:
-                talk.question.watch(prose)
-            if talk.typed and len(prose) > MAX_PROSE_CHARACTERS and not prose.lstrip().startswith(("{", "```")):
-                raise failure.UnexpectedModelBehavior("It rambled.")
-
-    async with client or nullcontext(), agent:
-        return (await agent.run(message_history=talk.messages(), event_stream_handler=drain)).output
 
 
 class Metered(WrapperModel):

@@ -47,6 +47,8 @@ class Talk(AbstractCapability[object]):
     """Requests that the model has answered."""
     toolless_model: bool = False
     """Whether the server refuses tools, even the one that takes a typed answer."""
+    unread: ModelResponse | None = None
+    """What came for a request that was made without an agent. The agent takes it for that of its own first."""
     _put_away: bool = False
     _room: int | None = None
     _calls: list[Call] = field(default_factory=list)
@@ -55,6 +57,11 @@ class Talk(AbstractCapability[object]):
     @property
     def offered(self) -> bool:
         return bool(self.question.tools) and not self._put_away
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the next try starts afresh, and asks only for text."""
+        return not (self.typed or self.offered or self._kept)
 
     def tools(self) -> list[pydantic_ai.Tool[object]]:
         named = {tool.name: tool for tool in reversed(self.question.tools)} if self.offered else {}
@@ -110,6 +117,9 @@ class Talk(AbstractCapability[object]):
         self, ctx: RunContext[object], request_context: ModelRequestContext
     ) -> ModelRequestContext:
         self._kept = list(ctx.messages)
+        if response := self.unread:
+            self.unread = None
+            raise failure.SkipModelRequest(response)
         if self.offered and (self.rounds >= MAX_ROUNDS or self._spent):
             raise Enough
         self.question.admit()
