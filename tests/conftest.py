@@ -13,11 +13,13 @@ import pytest
 from hypothesis import settings
 
 from support import gitea, tools
+from support import postgres as postgresql
 from support.bob import Bob, Repository
 from support.crew import Crew
 from support.game import Game
 from support.model_server import ModelServer
 from support.rcon_server import RconServer
+from support.team import Machine
 from support.web import Site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -216,3 +218,27 @@ def rcon(monkeypatch):
         monkeypatch.setenv("BOB_RCON_PASSWORD", running.password)
         yield running
     assert not running.faults
+
+
+@pytest.fixture
+def postgres(monkeypatch):
+    """The address of a new database, which Bob is set to use. Name it before `home`, which reads the settings."""
+    url = postgresql.server().database()
+    monkeypatch.setenv("BOB_DATABASE_URL", url)
+    yield url
+    postgresql.server().drop(url)
+
+
+@pytest.fixture
+def machine(postgres, tmp_path):
+    """Makes another machine of the team, given its name and any variables."""
+    made = []
+
+    def another(name, **variables):
+        made.append(Machine(tmp_path / f"machine {name}", **variables))
+        return made[-1]
+
+    yield another
+    for process in (process for one in made for process in one.started):
+        process.kill()
+        process.wait()

@@ -104,6 +104,14 @@ def gitea(folder, version):
     from_conda_forge(folder, version)
 
 
+def postgres(folder, version):
+    """The system's, if it has one."""
+    if found := sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")):
+        (folder / "env").symlink_to(found[-1].parents[1])
+    else:
+        from_conda_forge(folder, version)
+
+
 def sandbox(folder, packages):
     from_conda_forge(folder, packages)
 
@@ -160,6 +168,7 @@ WANTED = {
     gemini: "0.72.0",
     javascript_runners: "jest@29.7.0 vitest@3.2.4",
     sandbox: "bubblewrap socat",
+    postgres: "postgresql",
     gitea: "gitea=1.25.5",
     go: "go-nocgo=1.25",
     minecraft: "minecraft-data@3.119.0 prismarine-schematic@1.3.0 mineflayer@4.39.0 flying-squid@1.12.0",

@@ -1,14 +1,18 @@
 """Bob's home: the folder, its settings and its store, opened together."""
 
 import logging
+import os
 import tempfile
+import uuid
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from bobcrew.runtime import settings
+from bobcrew.runtime import files, settings
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.settings import Settings
 from bobcrew.runtime.store.database import Store
+
+ID_FILE = "id"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,9 +22,28 @@ class Home:
     store: Store
 
     @property
+    def id(self) -> str:
+        """Tells it from the other homes that share a database. It stays with the folder, if that is moved."""
+        return _id_of(self.path)
+
+    @property
     def backups(self) -> Path:
         """Where a file's content goes before Bob overwrites it."""
         return self.path / "backups"
+
+
+def _id_of(home: Path) -> str:
+    path = home / ID_FILE
+    if not path.exists():
+        # Of two processes that make it at once, the first to link its draft wins.
+        files.write(draft := home / f".{uuid.uuid4().hex}.id", f"{uuid.uuid4().hex[:12]}\n".encode())
+        try:
+            os.link(draft, path)
+        except OSError:
+            if not path.exists():
+                draft.replace(path)
+        draft.unlink(missing_ok=True)
+    return files.read_settings(path).strip()
 
 
 class Fresh:

@@ -4,6 +4,7 @@ import logging
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from importlib.metadata import EntryPoints, entry_points
 from pathlib import Path
@@ -75,6 +76,8 @@ def submit(
         place=str(place) if place else None,
         room=room,
         detached=detached,
+        home=home.id,
+        roams=home.store.is_shared and _roams(home, plan),
     )
     records.submit(session, job, queue=queue or plan.queues)
     return job.id
@@ -94,6 +97,19 @@ def needs_owner(home: Home, plan: Plan) -> bool:
     with suppress(BobError):
         return bool(getattr(named(home, plan.workshop), "needs_owner", lambda plan: True)(plan))
     return True
+
+
+def _roams(home: Home, plan: Plan) -> bool:
+    return bool(getattr(named(home, plan.workshop), "roams", lambda plan: False)(plan))
+
+
+def lacks(home: Home, job: records.Job) -> str:
+    """What this home lacks in order to carry a job that roams, in words. Empty if nothing."""
+    try:
+        approved = replace(home, settings=home.settings.restored(job.settings))
+        return str(getattr(named(approved, job.workshop), "lacks", lambda plan: "")(Plan.model_validate(job.plan)))
+    except BobError as error:
+        return str(error)
 
 
 def advance(context: Context) -> records.Result | None:

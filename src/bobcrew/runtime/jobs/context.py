@@ -44,6 +44,8 @@ class Context:
     job: Job
     leases: Sequence[Lease]
     closing: threading.Event
+    moved: bool = False
+    """Whether another home had the job before this run, so that any files of it here are old."""
     parts: Parts = field(default_factory=Parts)
     memory: dict[str, Any] = field(default_factory=dict)
     """What a workshop keeps between steps for as long as this process has the job, such as its parts' locks."""

@@ -35,9 +35,10 @@ def taken_up(
         with store.write() as session:
             job = records.find(session, job_id)
             _refuse_if_hosted(session, job)
-            job.dispatched = None
+            before, job.dispatched, job.carrier = job.carrier or job.home, None, home.id
+        moved = store.is_shared and before not in (None, home.id)
         approved = replace(home, settings=home.settings.restored(job.settings))
-        context = Context(home=approved, job=job, leases=held, closing=closing or threading.Event())
+        context = Context(home=approved, job=job, leases=held, closing=closing or threading.Event(), moved=moved)
         context.end_orphans()
         yield context
 

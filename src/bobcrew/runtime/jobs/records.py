@@ -54,6 +54,12 @@ class Job(Table):
     """Where its questions and its result are told."""
     detached: Mapped[bool] = mapped_column(default=False)
     """Whether workers carry it. Otherwise it runs only while a command of the user's does."""
+    home: Mapped[str | None]
+    """The id of the home that submitted it. None if that was before homes had one, when a store had only one home."""
+    roams: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """Whether it needs no file of that home's, so that a worker of any home may carry it."""
+    carrier: Mapped[str | None]
+    """The id of the home that took it up last."""
     runs: Mapped[int] = mapped_column(default=0)
     """How many workflows have been started for it."""
     dispatched: Mapped[float | None]

@@ -14,7 +14,7 @@ from sqlalchemy.orm import Session
 from bobcrew.runtime.errors import BadInput, BobError
 from bobcrew.runtime.store.sessions import Transaction, afterwards
 
-REVISION = "0027"
+REVISION = "0028"
 """The newest migration. Alembic is slow to import, so it loads only for a store at another revision."""
 BUSY_SECONDS = 30
 KEPT_CONNECTIONS = 40
@@ -42,6 +42,11 @@ class Store:
             self._engine = create_engine(self.url, pool_pre_ping=True, connect_args={"connect_timeout": 10})
         self._writing = threading.Lock()
         self._migrate()
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether other homes may use it too."""
+        return not self._embedded
 
     def read(self) -> AbstractContextManager[Session]:
         return self._transaction("BEGIN" if self._embedded else "SET TRANSACTION READ ONLY")
