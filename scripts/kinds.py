@@ -1,4 +1,4 @@
-"""Writes docs/minecraft-kinds.md and draws docs/kinds.jpg. Run it after adding or changing a kind of build."""
+"""Writes docs/minecraft/kinds.md and draws its picture. Run it after adding or changing a kind of build."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,7 +11,7 @@ from bobcrew.workshops.minecraft.design.wishes import Wish
 from bobcrew.workshops.minecraft.preview import sheet
 from bobcrew.workshops.minecraft.voxels import Grid
 
-DOCS = Path(__file__).parent.parent / "docs"
+DOCS = Path(__file__).parent.parent / "docs" / "minecraft"
 PAGE = """\
 # Kinds of Minecraft build
 
@@ -91,5 +91,5 @@ def _builds() -> Iterator[tuple[str, Grid]]:
 
 
 if __name__ == "__main__":
-    (DOCS / "minecraft-kinds.md").write_text(page(), encoding="utf-8")
+    (DOCS / "kinds.md").write_text(page(), encoding="utf-8")
     (DOCS / "kinds.jpg").write_bytes(sheet.contact(_builds()))

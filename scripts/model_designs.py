@@ -1,4 +1,4 @@
-"""Replays the model-written answers through `bob`, and draws docs/model-designs.jpg from the files that it writes."""
+"""Replays the model-written answers through `bob`, and draws docs/minecraft/model-designs.jpg from its files."""
 
 import os
 import subprocess
@@ -28,4 +28,4 @@ def replayed(name: str) -> tuple[str, Grid]:
 
 if __name__ == "__main__":
     names = sorted(folder.name for folder in designs.MODEL_WRITTEN.iterdir())
-    (ROOT / "docs" / "model-designs.jpg").write_bytes(sheet.contact(map(replayed, names)))
+    (ROOT / "docs" / "minecraft" / "model-designs.jpg").write_bytes(sheet.contact(map(replayed, names)))

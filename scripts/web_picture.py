@@ -1,4 +1,4 @@
-"""Draws docs/web.png: Chromium on a real `bob serve`, in a home of its own.
+"""Draws docs/channels/web.png: Chromium on a real `bob serve`, in a home of its own.
 
 The sprints' agent is a few lines of shell, and their forge is the tests' stand-in for GitHub. With a folder as its
 argument, it also leaves pictures there of other widths, the dark theme and the 3D view.
@@ -65,7 +65,7 @@ def draw(link: str, others: Path | None) -> None:
         page.wait_for_selector(".brief img[src]")
         page.wait_for_selector(".job:has(.running) .tasks .done")
         page.wait_for_selector("#busy", state="hidden")
-        page.screenshot(path=ROOT / "docs" / "web.png")
+        page.screenshot(path=ROOT / "docs" / "channels" / "web.png")
         if others:
             draw_others(page, others)
 

@@ -75,4 +75,4 @@ def test_a_written_blueprint_builds_by_the_command_that_is_advised(bob, prompt, 
 
 
 def test_the_schema_that_is_printed_is_the_published_one(bob):
-    assert bob.text("mc", "schema").out == (tools.ROOT / "docs" / "blueprint.schema.json").read_text()
+    assert bob.text("mc", "schema").out == (tools.ROOT / "docs" / "minecraft" / "blueprint.schema.json").read_text()

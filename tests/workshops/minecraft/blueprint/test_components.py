@@ -24,7 +24,7 @@ from bobcrew.workshops.minecraft.validation.walking import BELOW, MARGIN, Walk
 from support.blueprints import blocks_of, compiled, section
 
 EVERY = {model.model_fields["component"].default: model for model in get_args(get_args(Component)[0])}
-PAGE = (Path(__file__).parents[4] / "docs/components.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[4] / "docs/minecraft/components.md").read_text(encoding="utf-8")
 SHARED = {"component", "start", "end", "block", "trim", "phase", "repeat", "mirror"}
 PALETTE = {"plain": "red_wool", "mixed": {"cobblestone": 2, "andesite": 1}}
 MATERIALS = ("stone_bricks", "iron_block", "spruce_log", "$plain", "$mixed")

@@ -13,7 +13,7 @@ from bobcrew.workshops.minecraft.blueprint.fields import MAX_REPEATS, MAX_ROW, M
 from bobcrew.workshops.minecraft.game import registry
 from support.blueprints import put, span
 
-DOCS = Path(__file__).parents[4] / "docs"
+DOCS = Path(__file__).parents[4] / "docs" / "minecraft"
 PUBLISHED = json.loads((DOCS / "blueprint.schema.json").read_text(encoding="utf-8"))
 MANUAL = (DOCS / "blueprints.md").read_text(encoding="utf-8")
 EXAMPLES = [json.loads(text) for text in re.findall(r"```json\n(.*?)```", MANUAL, re.DOTALL)]
@@ -23,7 +23,9 @@ O = [0, 0, 0]  # noqa: E741
 @pytest.mark.slow
 def test_the_published_schema_is_current():
     Draft202012Validator.check_schema(json.loads(schema.text()))
-    assert json.loads(schema.text()) == PUBLISHED, f"Run: python -m {schema.__name__} > docs/blueprint.schema.json"
+    assert json.loads(schema.text()) == PUBLISHED, (
+        f"Run: python -m {schema.__name__} > docs/minecraft/blueprint.schema.json"
+    )
 
 
 def test_every_operation_and_field_is_described_and_in_the_manual():

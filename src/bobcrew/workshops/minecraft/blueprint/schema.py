@@ -1,4 +1,4 @@
-"""The published JSON Schema of the language. Run as a module, it prints docs/blueprint.schema.json."""
+"""The published JSON Schema of the language. Run as a module, it prints docs/minecraft/blueprint.schema.json."""
 
 import json
 from typing import Any

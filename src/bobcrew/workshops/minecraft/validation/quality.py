@@ -1,4 +1,4 @@
-"""What is wrong with a build, judged on its blocks alone. docs/validation.md defines each check."""
+"""What is wrong with a build, judged on its blocks alone. docs/minecraft/validation.md defines each check."""
 
 from collections.abc import Iterator
 
