@@ -21,6 +21,7 @@ _LIKE_ORDINARY_WORDS = (
     "adr",
     "answer",
     "channel",
+    "completion",
     "service",
     "doc",
     "feedback",
@@ -78,6 +79,7 @@ for _name, _target, _summary in (
     ("model", "setup:model", "Show or choose the language model."),
     ("cost", "setup:cost", "What models and agents have cost."),
     ("doctor", "setup:doctor", "Check the set-up, and say what to mend."),
+    ("completion", "completion:completion", "Print a script that completes commands in your shell."),
 ):
     app.command(f"bobcrew.cli.{_target}", name=_name, help=_summary)
 
