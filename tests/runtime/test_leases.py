@@ -7,7 +7,8 @@ from bobcrew.runtime import leases, processes
 from bobcrew.runtime.errors import Busy
 from bobcrew.runtime.jobs import records
 from bobcrew.runtime.jobs.context import Context
-from bobcrew.runtime.leases import EXPIRY_SECONDS, LeaseLost, LeaseRow
+from bobcrew.runtime.leases import LeaseLost, LeaseRow
+from bobcrew.runtime.settings import LEASE_SECONDS
 from support.bob import eventually
 
 
@@ -23,7 +24,7 @@ def test_one_holder_at_a_time_with_a_new_epoch_each(home):
 
 
 def test_a_held_lease_is_renewed(home, monkeypatch):
-    monkeypatch.setattr(leases, "HEARTBEAT_SECONDS", 0.01)
+    monkeypatch.setattr(home.store, "lease_seconds", 0.06)
     with leases.hold(home.store, "thing"):
         taken = heartbeat(home)
         assert eventually(lambda: heartbeat(home) > taken)
@@ -31,8 +32,8 @@ def test_a_held_lease_is_renewed(home, monkeypatch):
 
 def test_a_holder_on_another_machine_lives_until_its_heartbeat_expires():
     row = LeaseRow(holder="1:1:elsewhere", heartbeat=0)
-    assert row.is_live(EXPIRY_SECONDS)
-    assert not row.is_live(EXPIRY_SECONDS + 0.1)
+    assert row.is_live(LEASE_SECONDS)
+    assert not row.is_live(LEASE_SECONDS + 0.1)
 
 
 def test_a_dead_holder_on_this_machine_is_noticed_at_once():

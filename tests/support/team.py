@@ -19,8 +19,8 @@ class Machine(Bob):
         with mock.patch.dict(os.environ, self.variables):
             return super().start(*arguments)
 
-    def worker(self):
+    def worker(self, *flags):
         """A `bob worker`, once it is ready."""
-        process = self.start("worker")
+        process = self.start("worker", *flags)
         assert any("worker is ready" in line for line in process.stderr)
         return process

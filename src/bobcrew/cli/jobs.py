@@ -11,7 +11,7 @@ from bobcrew.cli import desk, output
 from bobcrew.runtime import artifacts, decisions, leases, progress
 from bobcrew.runtime.errors import BadInput, BobError, Busy, NeedsAnswer
 from bobcrew.runtime.home import Fresh, Home, open_home
-from bobcrew.runtime.jobs import attendance, hosts, records, workers
+from bobcrew.runtime.jobs import attendance, hosts, records, roster, workers
 from bobcrew.runtime.jobs.records import Job, Result, Status
 from bobcrew.workshops import answering, registry
 
@@ -83,8 +83,16 @@ def cancel(job_id: str, /) -> None:
     show(job_id)
 
 
-def worker() -> None:
-    """Run detached jobs until stopped. A job that a stopped or killed worker leaves is taken up by the next."""
+def worker(*, jobs: int = roster.PLACES) -> None:
+    """Run detached jobs until stopped. A job that a stopped or killed worker leaves is taken up by the next.
+
+    Parameters
+    ----------
+    jobs
+        How many it runs at once.
+    """
+    if not 1 <= jobs <= roster.MAX_PLACES:
+        raise BadInput(f"--jobs takes a number from 1 to {roster.MAX_PLACES}.")
     from bobcrew.crew import turns
     from bobcrew.runtime.jobs import engine
 
@@ -97,7 +105,9 @@ def worker() -> None:
         registry.tend(fresh.home)
 
     with suppress(KeyboardInterrupt):
-        engine.work(fresh.home, registry.advance, tend, tick=lambda: turns.attend(fresh.home))
+        engine.work(
+            fresh.home, registry.advance, tend, tick=lambda: turns.attend(fresh.home), lacks=registry.lacks, places=jobs
+        )
     output.result("The worker has stopped.", stopped=True)
 
 
@@ -109,8 +119,11 @@ def go_on(home: Home, job_id: str, *, in_worker: bool = False) -> int:
     if pausing:
         output.result(f"Job {job_id} had not come to rest yet, and goes on where it is running.", id=job_id)
         return 0
+    if not (running or hosted or registry.can_carry(home, job)):
+        with home.store.write() as session:
+            records.find(session, job_id).detached = in_worker = True
     # A running worker would race this process for a detached job.
-    in_worker = not (running or hosted) and (in_worker or (job.detached and workers.running(home) > 0))
+    in_worker = not (running or hosted) and (in_worker or (job.detached and workers.could_take(home, job_id)))
     return hand_over(home, job_id) if in_worker else report(home, carry(home, job_id))
 
 
@@ -151,7 +164,7 @@ def report(home: Home, result: Result, **more: object) -> int:
 
 
 def hand_over(home: Home, job_id: str) -> int:
-    workers.ensure_one(home)
+    workers.ensure_one(home, job_id)
     output.result(f"A worker is taking job {job_id}. Follow it with `bob jobs show {job_id}`.", id=job_id)
     return 0
 

@@ -58,7 +58,11 @@ def serve(*, port: int | None = None) -> None:
         # The worker stops first, as its jobs use the channels' logins to put their work away.
         with serving.running(home, [switchboard, page, *chats, Warming(home)]):
             engine.work(
-                home, registry.advance, lambda: registry.tend(fresh.home), tick=lambda: turns.attend(fresh.home)
+                home,
+                registry.advance,
+                lambda: registry.tend(fresh.home),
+                tick=lambda: turns.attend(fresh.home),
+                lacks=registry.lacks,
             )
     output.result("Bob has stopped serving.", stopped=True)
 

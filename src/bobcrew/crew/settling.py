@@ -119,4 +119,4 @@ def _to_job(sitting: Sitting, wait: Wait, option: str) -> None:
         if not in_worker:
             sitting.carry(session, job.id)
     if in_worker:
-        workers.ensure_one(sitting.home)
+        workers.ensure_one(sitting.home, job.id)

@@ -83,4 +83,4 @@ def open_home(path: Path | None = None) -> Home:
         ) from error
     chosen = settings.load(path)
     url = chosen.database_url.get_secret_value() if chosen.database_url else None
-    return Home(path=path, settings=chosen, store=Store(path, url))
+    return Home(path=path, settings=chosen, store=Store(path, url, chosen.lease_seconds))

@@ -12,11 +12,12 @@ from sqlalchemy.orm import Mapped, Session
 
 from bobcrew.runtime import processes
 from bobcrew.runtime.errors import Busy, Refused
+from bobcrew.runtime.settings import LEASE_SECONDS
+from bobcrew.runtime.store import clock
 from bobcrew.runtime.store.database import Store, StoreFailed
 from bobcrew.runtime.store.tables import Key, Table
 
-HEARTBEAT_SECONDS = 5.0
-EXPIRY_SECONDS = 30.0
+BEATS_PER_LEASE = 6
 
 
 class LeaseRow(Table):
@@ -28,9 +29,14 @@ class LeaseRow(Table):
     """A process's identity. A released lease keeps its row, so that its epoch never repeats."""
     epoch: Mapped[int]
     heartbeat: Mapped[float]
+    """By the database's clock."""
+    seconds: Mapped[float | None]
+    """How long it lasts after a heartbeat. The holder says so, as only it knows how often it beats."""
 
     def is_live(self, now: float) -> bool:
-        return self.holder is not None and now - self.heartbeat <= EXPIRY_SECONDS and processes.may_live(self.holder)
+        if self.holder is None or now - self.heartbeat > (self.seconds or LEASE_SECONDS):
+            return False
+        return processes.may_live(self.holder)
 
 
 class LeaseLost(Refused):
@@ -53,21 +59,22 @@ class Lease:
 
 def is_held(session: Session, resource: str) -> bool:
     row = session.get(LeaseRow, resource)
-    return row is not None and row.is_live(time.time())
+    return row is not None and row.is_live(clock.now(session))
 
 
-def count_held(session: Session, prefix: str) -> int:
+def held(session: Session, prefix: str) -> list[str]:
     rows = session.scalars(select(LeaseRow).where(LeaseRow.resource.startswith(prefix), LeaseRow.holder.is_not(None)))
-    return sum(row.is_live(time.time()) for row in rows)
+    return [row.resource for row in rows.all() if row.is_live(clock.now(session))]
 
 
 def take(store: Store, resource: str, job: str | None = None) -> Lease:
     with store.write() as session:
         row = session.get(LeaseRow, resource) or LeaseRow(resource=resource, epoch=0)
-        if row.is_live(time.time()):
+        if row.is_live(clock.now(session)):
             holder = f"job {row.job}" if row.job else "another Bob process"
             raise Busy(f"{resource} is in use by {holder}. Wait for it to finish; `bob jobs` shows what is running.")
-        row.job, row.holder, row.epoch, row.heartbeat = job, processes.identity(), row.epoch + 1, time.time()
+        row.job, row.holder, row.epoch = job, processes.identity(), row.epoch + 1
+        row.heartbeat, row.seconds = clock.now(session), store.lease_seconds
         session.add(row)
     return Lease(store=store, resource=resource, epoch=row.epoch)
 
@@ -94,7 +101,7 @@ def hold(store: Store, resource: str, *, job: str | None = None, wait: float = 0
 
 
 def _beat(lease: Lease, done: threading.Event) -> None:
-    while not done.wait(HEARTBEAT_SECONDS):
+    while not done.wait(lease.store.lease_seconds / BEATS_PER_LEASE):
         _renew(lease, release=False)
 
 
@@ -102,7 +109,7 @@ def _renew(lease: Lease, *, release: bool) -> None:
     try:
         with lease.store.write() as session:
             row = lease.fence(session)
-            row.heartbeat = time.time()
+            row.heartbeat = clock.now(session)
             if release:
                 row.holder = None
     except (LeaseLost, StoreFailed) as error:

@@ -24,6 +24,7 @@ from bobcrew.runtime.minecraft_settings import Minecraft
 from bobcrew.runtime.tool_settings import McpServer, Web
 
 MODEL_SILENCE_SECONDS = 60.0
+LEASE_SECONDS = 30.0
 NO_MODEL = "none"
 
 
@@ -89,6 +90,8 @@ class Settings(BaseSettings):
     mcp: dict[str, McpServer] = {}
     database_url: SecretStr | None = None
     """PostgreSQL, instead of the SQLite files in Bob's home."""
+    lease_seconds: float = Field(default=LEASE_SECONDS, ge=1, le=3600)
+    """How long a process may be silent before the others take over its jobs."""
     github: ForgeAccount = ForgeAccount()
     """github.com, or the GitHub Enterprise server at its `url`."""
     gitea: ForgeAccount = ForgeAccount()

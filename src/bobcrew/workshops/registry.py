@@ -15,7 +15,7 @@ from bobcrew.runtime import crashes
 from bobcrew.runtime.errors import BobError, Busy
 from bobcrew.runtime.findings import Finding
 from bobcrew.runtime.home import Home
-from bobcrew.runtime.jobs import hosts, records, stalls
+from bobcrew.runtime.jobs import hosts, records, roster, routing, stalls
 from bobcrew.runtime.jobs.context import Context
 from bobcrew.runtime.jobs.custody import taken_up
 from bobcrew.runtime.progress import Progress
@@ -79,6 +79,7 @@ def submit(
         home=home.id,
         roams=home.store.is_shared and _roams(home, plan),
     )
+    roster.introduce(session, home)
     records.submit(session, job, queue=queue or plan.queues)
     return job.id
 
@@ -105,11 +106,21 @@ def _roams(home: Home, plan: Plan) -> bool:
 
 def lacks(home: Home, job: records.Job) -> str:
     """What this home lacks in order to carry a job that roams, in words. Empty if nothing."""
+    # A job that nobody can carry must still be able to end.
+    if job.cancelling and routing.is_own(home, job):
+        return ""
     try:
         approved = replace(home, settings=home.settings.restored(job.settings))
         return str(getattr(named(approved, job.workshop), "lacks", lambda plan: "")(Plan.model_validate(job.plan)))
     except BobError as error:
         return str(error)
+    except Exception as error:
+        return crashes.report(error, home.path)
+
+
+def can_carry(home: Home, job: records.Job) -> bool:
+    """Whether a command may run the job here. In the job's own home, its workshop says what is wrong as it runs."""
+    return routing.is_own(home, job) or (job.roams and not lacks(home, job))
 
 
 def advance(context: Context) -> records.Result | None:
@@ -148,6 +159,9 @@ def carry(home: Home, job_id: str, show: Callable[[Progress], None]) -> tuple[re
         if job.plan.get("queues"):
             stalls.give_up_if_stalled(home.store, job)
 
+    if _left_to_workers(home, job_id):
+        show(Progress(text=f"Job {job_id} cannot run on this machine, so it is left to the team's workers."))
+        return _standing(home, job_id)
     while not hosts.follow(home.store, job_id, show):
         try:
             with taken_up(home, job_id, waiting=waiting) as context:
@@ -161,6 +175,21 @@ def carry(home: Home, job_id: str, show: Callable[[Progress], None]) -> tuple[re
             # Another process got there first, and the job's status says so.
             pass
         break
+    return _standing(home, job_id)
+
+
+def _left_to_workers(home: Home, job_id: str) -> bool:
+    with home.store.read() as session:
+        job = records.find(session, job_id)
+        hosted = hosts.is_hosted(session, job.resource)
+    if job.finished or hosted or can_carry(home, job):
+        return False
+    with home.store.write() as session:
+        records.find(session, job_id).detached = True
+    return True
+
+
+def _standing(home: Home, job_id: str) -> tuple[records.Job, records.Status]:
     with home.store.read() as session:
         job = records.find(session, job_id)
         return job, records.status(session, job)

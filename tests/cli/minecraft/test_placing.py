@@ -10,7 +10,7 @@ import pytest
 from bobcrew.cli import output
 from bobcrew.runtime import leases
 from bobcrew.runtime.errors import BadInput
-from bobcrew.runtime.jobs import engine, records, stalls
+from bobcrew.runtime.jobs import engine, records, routing, stalls
 from bobcrew.runtime.leases import LeaseRow
 from bobcrew.workshops import registry
 from bobcrew.workshops.minecraft import formats
@@ -191,15 +191,14 @@ def test_it_backs_off_until_its_tries_are_used_up(bob, build, rcon, monkeypatch,
     assert (pauses, statuses(bob)) == ([1, 2, 4], [status])
 
 
-def test_a_worker_rests_from_a_server_that_stays_away(build, rcon, home, monkeypatch):
+def test_a_worker_rests_from_a_server_that_stays_away(build, rcon, home):
     on_block_command(rcon.game, {2: rcon.stop})
     job = build(WALL, code=1)["id"]
     with home.store.write() as session:
         records.find(session, job).detached = True
-    monkeypatch.setattr(engine, "REDISPATCH_SECONDS", 3600)
-    assert engine._due(home) == []
-    monkeypatch.setattr(engine, "REDISPATCH_SECONDS", 0)
-    assert [due.id for due in engine._due(home)] == [job]
+    with home.store.read() as session:
+        assert not routing.is_due(session, records.find(session, job), patience=3600)
+        assert routing.is_due(session, records.find(session, job), patience=0)
 
 
 def test_a_process_that_lost_its_lease_stops_by_the_next_batch_and_leaves_the_chunks(build, rcon, home, monkeypatch):

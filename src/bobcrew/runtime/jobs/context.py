@@ -21,6 +21,7 @@ from bobcrew.runtime.jobs.parts import Parts
 from bobcrew.runtime.jobs.records import Job, Note
 from bobcrew.runtime.leases import Lease
 from bobcrew.runtime.progress import Progress
+from bobcrew.runtime.store import clock
 
 T = TypeVar("T")
 SENDER = "sender"
@@ -175,7 +176,8 @@ class Context:
     def postpone(self) -> None:
         """Have workers leave the job alone for a while once it is suspended, as if it had just been queued."""
         with self.write() as session:
-            session.get_one(Job, self.job.id).dispatched = time.time()
+            job = session.get_one(Job, self.job.id)
+            job.dispatched, job.worker = clock.now(session), None
 
     def publish(self, facts: dict[str, Any]) -> None:
         """Say how the job stands, for programs that ask while it waits."""

@@ -9,8 +9,9 @@ from dataclasses import replace
 from sqlalchemy.orm import Session
 
 from bobcrew.runtime import leases
+from bobcrew.runtime.errors import Busy
 from bobcrew.runtime.home import Home
-from bobcrew.runtime.jobs import hosts, records
+from bobcrew.runtime.jobs import hosts, records, roster, routing
 from bobcrew.runtime.jobs.context import Context
 
 HANDOVER_SECONDS = 5.0
@@ -19,7 +20,12 @@ HANDOVER_SECONDS = 5.0
 
 @contextmanager
 def taken_up(
-    home: Home, job_id: str, closing: threading.Event | None = None, waiting: Callable[[str], None] | None = None
+    home: Home,
+    job_id: str,
+    closing: threading.Event | None = None,
+    waiting: Callable[[str], None] | None = None,
+    *,
+    worker: str | None = None,
 ) -> Iterator[Context]:
     """With `waiting`, wait for the jobs ahead and tell it of each. Raises Busy if another process has the job.
 
@@ -28,6 +34,9 @@ def taken_up(
     store = home.store
     with store.read() as session:
         job = records.find(session, job_id)
+        if not (job.roams or job.finished or routing.is_own(home, job)):
+            name = roster.name_of(session, routing.owner(job) or "")
+            raise Busy(f"Job {job_id} needs the files of {name}, and can run only there.")
     with ExitStack() as stack:
         held = [stack.enter_context(leases.hold(store, job.lease, job=job_id))]
         if job.resource and _has_turn(home, job_id, waiting):
@@ -36,6 +45,8 @@ def taken_up(
             job = records.find(session, job_id)
             _refuse_if_hosted(session, job)
             before, job.dispatched, job.carrier = job.carrier or job.home, None, home.id
+            job.worker = worker
+            roster.introduce(session, home)
         moved = store.is_shared and before not in (None, home.id)
         approved = replace(home, settings=home.settings.restored(job.settings))
         context = Context(home=approved, job=job, leases=held, closing=closing or threading.Event(), moved=moved)

@@ -19,22 +19,18 @@ from dbos import DBOS, DBOSPortableJSONSerializer, SetWorkflowID
 from bobcrew.runtime import crashes, leases, progress
 from bobcrew.runtime.errors import BobError, Busy, Refused
 from bobcrew.runtime.home import Fresh, Home
-from bobcrew.runtime.jobs import hosts, records
+from bobcrew.runtime.jobs import records, roster
 from bobcrew.runtime.jobs.context import Context, Suspended
 from bobcrew.runtime.jobs.custody import taken_up
-from bobcrew.runtime.jobs.records import Job, Result, Status
-from bobcrew.runtime.jobs.workers import WORKER_LEASE
+from bobcrew.runtime.jobs.enrolment import Claim, Enrolment, Lacks
+from bobcrew.runtime.jobs.records import Result
 from bobcrew.runtime.store.database import StoreFailed
 
-WORKER_QUEUE = "jobs"
-JOBS_PER_WORKER = 8
-REDISPATCH_SECONDS = 30.0
-"""A queued workflow that has not taken its job up by then may have died with the worker that dequeued it."""
 TEND_SECONDS = 120.0
 TICK_SECONDS = 1.0
 POLL_SECONDS = 0.5
 QUEUE_SECONDS = 2.0
-"""How soon a worker notices a job that another has queued, or that had to wait for a free place."""
+"""How soon a worker notices a job in its queue that had to wait for a free place."""
 
 Advance = Callable[[Context], Result | None]
 """Does a job's next repeatable thing, and returns its result once there is one."""
@@ -52,6 +48,7 @@ class _Launch:
     """By job, for its parts to find."""
     own: Context | None = None
     """The job of a foreground command."""
+    worker: str | None = None
 
     @property
     def home(self) -> Home:
@@ -68,7 +65,7 @@ def run_here(context: Context, advance: Advance, show: Callable[[progress.Progre
     home, job_id = context.home, context.job.id
     seen = max((event.id for event in progress.since(home.store, job_id)), default=0)
     with _launched(_Launch(Fresh(home), advance, closing=context.closing, own=context), []):
-        with _next_run(home, job_id, queued=False):
+        with _next_run(home, job_id):
             handle, ended = DBOS.start_workflow(_carry, job_id), False
         # Asking DBOS for the workflow's status ten times a second would take more processor time than many jobs do.
         waiter = ThreadPoolExecutor(1)
@@ -90,38 +87,40 @@ def work(
     closing: threading.Event | None = None,
     *,
     tick: Callable[[], object] | None = None,
+    lacks: Lacks = lambda home, job: "",
+    places: int = roster.PLACES,
 ) -> None:
     """Carry detached jobs, new and interrupted alike, until `closing` or an interrupt.
 
     Calls `tend` now and then, and `tick` about every second, each on a thread of its own.
     """
-    launch = _Launch(Fresh(home), advance, closing=closing or threading.Event())
-    with leases.hold(home.store, f"{WORKER_LEASE}{uuid.uuid4().hex}"), _launched(launch, [WORKER_QUEUE]):
-        DBOS.register_queue(WORKER_QUEUE, worker_concurrency=JOBS_PER_WORKER, polling_interval_sec=QUEUE_SECONDS)
+    me = Enrolment(fresh=Fresh(home), places=places, lacks=lacks)
+    launch, queue = _Launch(me.fresh, advance, closing=closing or threading.Event(), worker=me.id), me.lease
+    with leases.hold(home.store, me.lease), _launched(launch, [queue]):
+        DBOS.register_queue(queue, worker_concurrency=places, polling_interval_sec=QUEUE_SECONDS)
+        me.enter()
         log.info("The worker is ready.")
         threading.Thread(target=_keep_tending, args=(tend, launch.closing), daemon=True).start()
         if tick:
             threading.Thread(target=_keep_ticking, args=(home, tick, launch.closing), daemon=True).start()
         while not launch.closing.is_set():
             try:
-                for job in _due(home):
-                    _dispatch(home, job)
+                for claim in me.claim():
+                    _dispatch(claim, queue)
             except StoreFailed as error:
                 log.warning("%s", error)
             time.sleep(POLL_SECONDS)
 
 
-def _dispatch(home: Home, job: Job) -> None:
+def _dispatch(claim: Claim, queue: str) -> None:
+    job = claim.job
     log.info("Taking up job %s: %s", job.id, job.title)
-    with home.store.read() as session:
-        hosted = hosts.is_hosted(session, job.resource)
-    with _next_run(home, job.id, queued=True):
-        if hosted:
-            # Any worker could take it from the shared queue.
-            DBOS.start_workflow(_carry, job.id)
+    with SetWorkflowID(f"{job.id}-{job.runs}"):
+        if claim.hosted:
+            DBOS.start_workflow(_carry, job.id, job.runs)
         else:
-            DBOS.enqueue_workflow(WORKER_QUEUE, _carry, job.id)
-            DBOS.wake_queue(WORKER_QUEUE)
+            DBOS.enqueue_workflow(queue, _carry, job.id, job.runs)
+            DBOS.wake_queue(queue)
 
 
 def _keep_tending(tend: Callable[[], None], closing: threading.Event) -> None:
@@ -144,23 +143,10 @@ def _keep_ticking(home: Home, tick: Callable[[], object], closing: threading.Eve
         closing.wait(TICK_SECONDS)
 
 
-def _due(home: Home) -> list[Job]:
-    with home.store.read() as session:
-        return [
-            job
-            for job in records.unfinished(session)
-            if job.detached
-            and not hosts.is_hosted_elsewhere(session, job.resource)
-            and records.status(session, job) in (Status.QUEUED, Status.INTERRUPTED)
-            and (job.cancelling or records.ahead_of(session, job) is None)
-            and time.time() - (job.dispatched or 0) > REDISPATCH_SECONDS
-        ]
-
-
-def _next_run(home: Home, job_id: str, *, queued: bool) -> SetWorkflowID:
+def _next_run(home: Home, job_id: str) -> SetWorkflowID:
     with home.store.write() as session:
         job = records.find(session, job_id)
-        job.runs, job.dispatched = job.runs + 1, time.time() if queued else None
+        job.runs, job.dispatched = job.runs + 1, None
     return SetWorkflowID(f"{job.id}-{job.runs}")
 
 
@@ -200,12 +186,18 @@ def _launched(launch: _Launch, queues: list[str]) -> Iterator[None]:
 
 
 @DBOS.workflow(name="carry")
-def _carry(job_id: str) -> str:
+def _carry(job_id: str, run: int | None = None) -> str:
     """Advance a job for as long as it can go. Returns what kept this process from it, if anything did."""
     launch, token = _launches[0], uuid.uuid4().hex
     launch.carrying.add(token)
     try:
-        custody = nullcontext(launch.own) if launch.own else taken_up(launch.home, job_id, launch.closing)
+        if run is not None and _is_outdated(launch.home, job_id, run):
+            return ""
+        custody = (
+            nullcontext(launch.own)
+            if launch.own
+            else taken_up(launch.home, job_id, launch.closing, worker=launch.worker)
+        )
         with suppress(Busy), custody as context:
             return _advance(launch, context)
         return ""
@@ -213,6 +205,12 @@ def _carry(job_id: str) -> str:
         return str(error)
     finally:
         launch.carrying.discard(token)
+
+
+def _is_outdated(home: Home, job_id: str, run: int) -> bool:
+    """Whether the job was dispatched again, as when this worker was frozen with it in its queue."""
+    with home.store.read() as session:
+        return records.find(session, job_id).runs != run
 
 
 def _advance(launch: _Launch, context: Context) -> str:

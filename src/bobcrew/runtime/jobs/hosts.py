@@ -15,6 +15,7 @@ from bobcrew.runtime.errors import Busy
 from bobcrew.runtime.jobs import records
 from bobcrew.runtime.jobs.records import Status
 from bobcrew.runtime.progress import Progress
+from bobcrew.runtime.store import clock
 from bobcrew.runtime.store.database import Store
 
 HOST_LEASE = "host of "
@@ -40,7 +41,7 @@ def is_hosted_elsewhere(session: Session, resource: str | None) -> bool:
 
 def is_held_elsewhere(session: Session, resource: str) -> bool:
     row = session.get(leases.LeaseRow, resource)
-    return row is not None and row.is_live(time.time()) and row.holder != processes.identity()
+    return row is not None and row.is_live(clock.now(session)) and row.holder != processes.identity()
 
 
 def follow(store: Store, job_id: str, show: Callable[[Progress], None]) -> bool:

@@ -13,6 +13,7 @@ from sqlalchemy.orm import Mapped, Session, mapped_column
 from bobcrew.runtime import decisions, leases, outbox
 from bobcrew.runtime.artifacts import Artifact
 from bobcrew.runtime.errors import BadInput, Busy
+from bobcrew.runtime.store import clock
 from bobcrew.runtime.store.tables import Key, Now, Table
 
 
@@ -60,10 +61,12 @@ class Job(Table):
     """Whether it needs no file of that home's, so that a worker of any home may carry it."""
     carrier: Mapped[str | None]
     """The id of the home that took it up last."""
+    worker: Mapped[str | None]
+    """The id of the worker that it was dispatched to last. None if a command took it up since."""
     runs: Mapped[int] = mapped_column(default=0)
     """How many workflows have been started for it."""
     dispatched: Mapped[float | None]
-    """When a workflow that has not yet taken the job up was queued."""
+    """When a workflow that has not yet taken the job up was queued, by the database's clock."""
     cancelling: Mapped[bool] = mapped_column(default=False)
     paused: Mapped[bool] = mapped_column(default=False, server_default=false())
     """Whether the user has asked it to start nothing new."""
@@ -107,6 +110,8 @@ def submit(session: Session, job: Job, *, queue: bool = False) -> None:
     if session.get(Job, job.id) is None:
         if job.resource and not queue:
             refuse_if_taken(session, job.resource)
+        # The order of a line must not depend on the machines' clocks.
+        job.created = clock.now(session) if job.created is None else job.created
         session.add(job)
 
 

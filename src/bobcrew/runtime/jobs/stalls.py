@@ -4,11 +4,9 @@ import time
 
 from sqlalchemy.orm import Session
 
-from bobcrew.runtime import leases
 from bobcrew.runtime.errors import Refused
-from bobcrew.runtime.jobs import hosts, records
+from bobcrew.runtime.jobs import hosts, records, routing
 from bobcrew.runtime.jobs.records import Job, Result, Status
-from bobcrew.runtime.jobs.workers import WORKER_LEASE
 from bobcrew.runtime.store.database import Store
 
 STALLED_SECONDS = 2.0
@@ -20,7 +18,7 @@ def stalled(store: Store, resource: str) -> Job | None:
     while True:
         with store.read() as session:
             first = next(iter(records.in_line(session, resource)), None)
-            if first is None or _is_tended(session, first):
+            if first is None or _is_tended(session, first, shared=store.is_shared):
                 return None
         if first.id != seen:
             deadline, seen = time.monotonic() + STALLED_SECONDS * (not first.cancelling), first.id
@@ -48,7 +46,9 @@ def withdraw(store: Store, job_id: str, why: str) -> None:
             records.finish(session, job, Result(ok=False, report=why))
 
 
-def _is_tended(session: Session, job: Job) -> bool:
+def _is_tended(session: Session, job: Job, *, shared: bool) -> bool:
     if records.status(session, job) is Status.RUNNING:
         return True
-    return job.detached and (hosts.is_hosted(session, job.resource) or leases.count_held(session, WORKER_LEASE) > 0)
+    return job.detached and (
+        hosts.is_hosted(session, job.resource) or not routing.obstacle(session, job, shared=shared)
+    )

@@ -1,19 +1,47 @@
 """Finding a worker for a detached job."""
 
 import sys
+import time
 
-from bobcrew.runtime import leases, processes
+from bobcrew.runtime import processes
 from bobcrew.runtime.home import Home
+from bobcrew.runtime.jobs import records, roster, routing
 
-WORKER_LEASE = "worker "
+VERDICT_SECONDS = 5.0
+"""How long the workers of other homes get to say whether they can take a job."""
 
 
 def running(home: Home) -> int:
+    """How many workers the team has."""
     with home.store.read() as session:
-        return leases.count_held(session, WORKER_LEASE)
+        return len(roster.live(session))
 
 
-def ensure_one(home: Home) -> None:
-    if not running(home):
+def could_take(home: Home, job_id: str) -> bool:
+    """Whether a running worker could take the job, as far as is known."""
+    with home.store.read() as session:
+        return not routing.obstacle(session, records.find(session, job_id), shared=home.store.is_shared)
+
+
+def ensure_one(home: Home, job_id: str) -> None:
+    """Start a worker here, if no running one could take the job and one of this home might."""
+    deadline = time.monotonic() + VERDICT_SECONDS
+    while (wanted := _is_wanted(home, job_id)) is None and time.monotonic() < deadline:
+        time.sleep(0.1)
+    if wanted is not False:
         # -P keeps the user's folder off the import path, where a file of theirs could shadow a library.
         processes.start_detached([sys.executable, "-P", "-m", "bobcrew", "worker"], home.path / "logs" / "worker.log")
+
+
+def _is_wanted(home: Home, job_id: str) -> bool | None:
+    """None while some worker has yet to look at the job."""
+    with home.store.read() as session:
+        job, workers = records.find(session, job_id), [w for w in roster.live(session) if not w.draining]
+        if any(worker.home == home.id or not home.store.is_shared for worker in workers):
+            return False
+        if not job.roams:
+            return routing.is_own(home, job)
+        verdicts = [worker.lacks.get(job_id) for worker in workers]
+        if "" in verdicts or job.finished or routing.load(session, [job]):
+            return False
+        return None if None in verdicts else True

@@ -12,9 +12,10 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
 from sqlalchemy.orm import Session
 
 from bobcrew.runtime.errors import BadInput, BobError
+from bobcrew.runtime.settings import LEASE_SECONDS
 from bobcrew.runtime.store.sessions import Transaction, afterwards
 
-REVISION = "0028"
+REVISION = "0029"
 """The newest migration. Alembic is slow to import, so it loads only for a store at another revision."""
 BUSY_SECONDS = 30
 KEPT_CONNECTIONS = 40
@@ -26,7 +27,9 @@ class StoreFailed(BobError):
 
 
 class Store:
-    def __init__(self, home: Path, postgres_url: str | None = None) -> None:
+    def __init__(self, home: Path, postgres_url: str | None = None, lease_seconds: float = LEASE_SECONDS) -> None:
+        self.lease_seconds = lease_seconds
+        """How long this process may be silent before the others take over what it holds."""
         self.url = _postgres(postgres_url) if postgres_url else URL.create("sqlite", database=str(home / "bob.db"))
         self._embedded = postgres_url is None
         self.place = str(home / "bob.db") if self._embedded else self.url.set(query={}).render_as_string()

@@ -1,0 +1,73 @@
+"""Which worker's queue a job belongs in. DBOS knows neither what a worker lacks nor how busy the others are."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from sqlalchemy.orm import Session
+
+from bobcrew.runtime import leases
+from bobcrew.runtime.home import Home
+from bobcrew.runtime.jobs import hosts, records, roster
+from bobcrew.runtime.jobs.records import Job, Status
+from bobcrew.runtime.jobs.roster import Worker
+from bobcrew.runtime.store import clock
+
+
+def owner(job: Job) -> str | None:
+    """A job from before homes had ids belongs to the first that takes it up."""
+    return job.home or job.carrier
+
+
+def is_own(home: Home, job: Job) -> bool:
+    return not home.store.is_shared or owner(job) in (None, home.id)
+
+
+def may_take(worker: Worker, job: Job, *, shared: bool) -> bool:
+    """A worker that has not yet looked at a roaming job counts as able, so that the first to look does not take all."""
+    if not shared:
+        return True
+    return not worker.lacks.get(job.id) if job.roams else owner(job) in (None, worker.home)
+
+
+def share(jobs: Sequence[Job], workers: Sequence[Worker], load: Mapping[str, int], *, shared: bool) -> dict[str, str]:
+    """The worker for each job that has one: the least busy that may take it, or of those the one with its files."""
+    busy, shares = Counter(load), {}
+    for job in jobs:
+        free = [w for w in workers if not w.draining and busy[w.id] < w.places and may_take(w, job, shared=shared)]
+        if free:
+            chosen = min(free, key=lambda worker: (busy[worker.id], worker.home != (job.carrier or job.home)))
+            shares[job.id] = chosen.id
+            busy[chosen.id] += 1
+    return shares
+
+
+def load(session: Session, jobs: Sequence[Job]) -> Counter[str]:
+    """How many of the jobs each worker is carrying, or has in its queue."""
+    return Counter(job.worker for job in jobs if job.worker and (job.dispatched or leases.is_held(session, job.lease)))
+
+
+def is_due(session: Session, job: Job, patience: float) -> bool:
+    """Whether it wants a worker now. One that is in a live worker's queue, or postponed, is left for `patience`."""
+    if not job.detached or hosts.is_hosted_elsewhere(session, job.resource):
+        return False
+    fresh = job.dispatched and clock.now(session) - job.dispatched <= patience
+    if fresh and (job.worker is None or leases.is_held(session, roster.WORKER_LEASE + job.worker)):
+        return False
+    return (
+        not leases.is_held(session, job.lease)
+        and records.status(session, job) in (Status.QUEUED, Status.INTERRUPTED)
+        and (job.cancelling or records.ahead_of(session, job) is None)
+    )
+
+
+def obstacle(session: Session, job: Job, *, shared: bool) -> str:
+    """Why no running worker can take the job, in words. Empty if one can."""
+    workers = [worker for worker in roster.live(session) if not worker.draining]
+    if any(may_take(worker, job, shared=shared) for worker in workers):
+        return ""
+    if shared and not job.roams and (home := owner(job)):
+        return f"It can run only on {roster.name_of(session, home)}, which has no worker. Start `bob worker` there."
+    if not workers:
+        return "No worker is running. Start one with `bob worker`."
+    reasons = {f"{roster.name_of(session, worker.home)}: {worker.lacks[job.id].rstrip('.')}." for worker in workers}
+    return f"No running worker can take it. {' '.join(sorted(reasons))}"
