@@ -1,6 +1,7 @@
 """Keeps every test away from the caller's keys, agents, home and network."""
 
 import gc
+import itertools
 import os
 import shutil
 import signal
@@ -20,6 +21,7 @@ from support.game import Game
 from support.model_server import ModelServer
 from support.rcon_server import RconServer
 from support.team import Machine
+from support.unsynced import skip_the_disk
 from support.web import Site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -33,6 +35,7 @@ PROGRAMS = (
 )
 PLUGINS = ("hypothesispytest", "anyio", "xdist", "xdist.looponfail", "timeout", "platformdirs", "simcord")
 NOWHERE = "http://127.0.0.1:9"
+FOLDERS = itertools.count()
 
 
 def refuse_other_hosts(event, arguments):
@@ -42,6 +45,9 @@ def refuse_other_hosts(event, arguments):
 
 
 sys.addaudithook(refuse_other_hosts)
+skip_the_disk()
+# Collecting makes little garbage, and searching for it would take a quarter of the time.
+gc.disable()
 # A shell starts a background job deaf to Ctrl-C, and its children would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
@@ -60,8 +66,23 @@ def pytest_collection_modifyitems(items):
     # Otherwise every full collection walks all that the test modules import.
     gc.freeze()
     gc.set_threshold(20_000, 20, 20)
+    gc.enable()
     # A long test that started last would leave the other workers idle.
     items.sort(key=lambda item: item.get_closest_marker("timeout") is None)
+
+
+@pytest.fixture
+def tmp_path(tmp_path_factory):
+    """pytest's own lists the folders of all earlier tests to find a free number."""
+    return tmp_path_factory.mktemp(f"test{next(FOLDERS)}", numbered=False)
+
+
+@pytest.fixture(scope="session")
+def git_settings(tmp_path_factory):
+    """In place of the machine's. Otherwise each commit, fetch and push starts one more process, to tidy up."""
+    file = tmp_path_factory.mktemp("git") / "config"
+    file.write_text("[maintenance]\nauto = false\n[receive]\nautogc = false\n[core]\nfsync = none\n")
+    return file
 
 
 @pytest.fixture(scope="session")
@@ -74,7 +95,7 @@ def programs(tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
-def _clean_environment(programs, tmp_path, monkeypatch):
+def _clean_environment(programs, git_settings, tmp_path, monkeypatch):
     for name in set(os.environ) - {"CI", "PYTEST_CURRENT_TEST"}:
         monkeypatch.delenv(name)
     monkeypatch.setattr("bobcrew.runtime.secrets._kept", set())
@@ -89,7 +110,7 @@ def _clean_environment(programs, tmp_path, monkeypatch):
         # The default search does its networking in Rust, past the hook above.
         "BOB_WEB__SEARCH_URL": NOWHERE,
         "LANG": "C.UTF-8",
-        "GIT_CONFIG_NOSYSTEM": "1",
+        "GIT_CONFIG_SYSTEM": git_settings,
         # The plugins of Bob's own environment would take longer to load than a test's small suite takes to run.
         "PYTEST_ADDOPTS": " ".join(f"-p no:{name}" for name in PLUGINS),
         # No test speaks TLS, and each new HTTP client would spend a tenth of a second loading certificates.

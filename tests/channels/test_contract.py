@@ -22,9 +22,12 @@ NOTHING = "There is nothing to cancel."
 WELL = "build a small minecraft well"
 
 
-def every(*abilities):
+def every(*abilities, repeats=(pytest.mark.long,)):
+    """The peers that can. CI runs the first of each channel, as the others get the marks of `repeats`."""
     able = [peer for peer in peers() if set(abilities) <= peer.can]
-    return pytest.mark.parametrize("peer", [pytest.param(p, id=p.__name__, marks=p.marks) for p in able], indirect=True)
+    first = {peer.channel: peer for peer in reversed(able)}.values()
+    cases = [pytest.param(p, id=p.__name__, marks=[*p.marks, *(() if p in first else repeats)]) for p in able]
+    return pytest.mark.parametrize("peer", cases, indirect=True)
 
 
 @pytest.fixture
@@ -53,7 +56,7 @@ def all_sent(home):
     eventually(lambda: all(row.delivered for row in rows(home, OutboxRow)))
 
 
-@every()
+@every(repeats=())
 def test_an_owner_is_answered_and_a_stranger_gets_one_code_until_it_is_approved(peer, bob, model, monkeypatch):
     monkeypatch.setenv(f"BOB_{peer.channel.upper()}__PAIRING", "true")
     with serving() as home:

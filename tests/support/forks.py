@@ -13,6 +13,8 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+from support.unsynced import skip_the_disk
+
 _REAPING = threading.Lock()
 """An exit code can be read only once, and a second thread would overwrite it."""
 _FORKS = multiprocessing.get_context("forkserver")
@@ -22,6 +24,8 @@ _FORKS.set_forkserver_preload(
         *("bobcrew.runtime.jobs.engine", "bobcrew.workshops.software.workshop"),
         *("bobcrew.cli.sprint", "bobcrew.workshops.software.sprint.schedule", "bobcrew.runtime.store.upgrade"),
         *("bobcrew.runtime.models.client", "pydantic_ai.models.openai", "openai.resources.chat"),
+        *("bobcrew.cli.serve", "bobcrew.cli.jobs", "bobcrew.channels.web.api", "bobcrew.channels.switchboard"),
+        *("bobcrew.workshops.minecraft.workshop", "bobcrew.workshops.writing.workshop"),
     ]
 )
 
@@ -46,6 +50,7 @@ def _become_bob(arguments, folder, variables, terminal, out, err):
         sys.stdin = os.fdopen(0, encoding="utf-8")
     sys.stdout, sys.stderr = os.fdopen(1, "w", encoding="utf-8"), os.fdopen(2, "w", 1, encoding="utf-8")
     sys.argv = ["bob", *arguments]
+    skip_the_disk()
     gc.freeze()
     main()
 
