@@ -58,6 +58,16 @@ def pytest_xdist_auto_num_workers():
     return os.cpu_count() + 1
 
 
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="give each test's home a store on PostgreSQL")
+
+
+def pytest_generate_tests(metafunc):
+    if mark := metafunc.definition.get_closest_marker("both_databases"):
+        marks = [pytest.mark.slow, *[pytest.mark.long] * mark.kwargs.get("long", False)]
+        metafunc.parametrize("database", ["sqlite", pytest.param("postgres", marks=marks)], indirect=True)
+
+
 def pytest_sessionfinish():
     gitea.RUNNING.close()
 
@@ -169,6 +179,15 @@ def empty_databases(tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
+def database(request, _clean_environment):
+    """Which one the test's home is on: see the mark `both_databases`, and the option `--postgres`."""
+    switched = request.config.getoption("postgres") and {"bob", "home"} & set(request.fixturenames)
+    if (name := getattr(request, "param", "postgres" if switched else "sqlite")) == "postgres":
+        request.getfixturevalue("postgres")
+    return name
+
+
+@pytest.fixture(autouse=True)
 def _used_home(request, tmp_path):
     """Tests of heavier work start with their databases made. The rest, and those marked `new_home`, make their own."""
     if {"repo", "home", "model", "rcon"} & set(request.fixturenames) and "new_home" not in request.keywords:
@@ -242,9 +261,9 @@ def rcon(monkeypatch):
 
 
 @pytest.fixture
-def postgres(monkeypatch):
+def postgres(request, monkeypatch):
     """The address of a new database, which Bob is set to use. Name it before `home`, which reads the settings."""
-    url = postgresql.server().database()
+    url = postgresql.server().database(empty="new_home" in request.keywords)
     monkeypatch.setenv("BOB_DATABASE_URL", url)
     yield url
     postgresql.server().drop(url)

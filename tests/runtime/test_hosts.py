@@ -46,6 +46,7 @@ def host_dies(session):
     session.get(leases.LeaseRow, hosts.HOST_LEASE + RESOURCE).holder = None
 
 
+@pytest.mark.both_databases
 def test_a_foreground_job_is_handed_over_and_followed_to_its_end(home, job):
     def finish(session):
         records.finish(session, session.get(Job, job), Result(ok=True, report="Built."))
@@ -54,11 +55,13 @@ def test_a_foreground_job_is_handed_over_and_followed_to_its_end(home, job):
     assert (ended.result.report, status, shown[1:], ended.runs) == ("Built.", Status.DONE, ["Walls."], 0)
 
 
+@pytest.mark.both_databases
 def test_or_to_its_question_after_which_it_is_the_users_again(home, job):
     asking = carried(home, job, lambda session: session.add(Decision(job=job, key="k", question="?", options=["y"])))
     assert (asking[1], asking[0].detached) == (Status.WAITING, False)
 
 
+@pytest.mark.both_databases
 def test_an_interrupt_leaves_the_job_with_the_host_and_says_so(home, job):
     shown = []
 
@@ -75,18 +78,21 @@ def test_an_interrupt_leaves_the_job_with_the_host_and_says_so(home, job):
 
 
 @pytest.mark.slow
+@pytest.mark.both_databases
 def test_the_follower_takes_over_from_a_host_that_dies(home, job, monkeypatch):
     monkeypatch.setattr(registry, "advance", lambda context: Result(ok=True, report="Built here."))
     ended, _, shown = carried(home, job, progress, host_dies)
     assert (ended.result.report, shown[-1]) == ("Built here.", "`bob serve` has stopped, so the job goes on here.")
 
 
+@pytest.mark.both_databases
 def test_no_other_process_can_take_a_hosted_job_up(home, job):
     with pytest.raises(hosts.Hosted), taken_up(home, job):
         pass
 
 
 @pytest.mark.slow
+@pytest.mark.both_databases
 def test_another_worker_leaves_a_hosted_job_alone(home, job, monkeypatch):
     monkeypatch.setattr(engine, "POLL_SECONDS", 0.02)
     with home.store.write() as session:

@@ -17,12 +17,14 @@ def heartbeat(home):
         return session.get(LeaseRow, "thing").heartbeat
 
 
+@pytest.mark.both_databases
 def test_one_holder_at_a_time_with_a_new_epoch_each(home):
     with leases.hold(home.store, "thing", job="abc") as first, pytest.raises(Busy, match="job abc"):
         leases.take(home.store, "thing")
     assert leases.take(home.store, "thing").epoch == first.epoch + 1
 
 
+@pytest.mark.both_databases
 def test_a_held_lease_is_renewed(home, monkeypatch):
     monkeypatch.setattr(home.store, "lease_seconds", 0.06)
     with leases.hold(home.store, "thing"):
@@ -44,6 +46,7 @@ def test_a_dead_holder_on_this_machine_is_noticed_at_once():
     assert not row.is_live(0)
 
 
+@pytest.mark.both_databases
 def test_a_frozen_holder_can_write_nothing_once_it_is_replaced(home):
     job = records.Job(id="a", workshop="toy", title="", plan={}, settings={})
     with home.store.write() as session:

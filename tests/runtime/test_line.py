@@ -9,6 +9,7 @@ from bobcrew.runtime.jobs.custody import taken_up
 
 
 @pytest.mark.parametrize(("aside", "asking", "answered"), [(False, "ab", "ab"), (True, "b", "ba")])
+@pytest.mark.both_databases
 def test_a_job_that_steps_aside_for_an_answer_joins_the_line_at_the_back(home, aside, asking, answered):
     def line():
         with home.store.read() as session:
@@ -29,6 +30,7 @@ def test_a_job_that_steps_aside_for_an_answer_joins_the_line_at_the_back(home, a
 
 
 @pytest.mark.parametrize(("seconds", "stalled"), [(1.9, False), (2.1, True)])
+@pytest.mark.both_databases
 def test_a_job_has_a_moment_to_find_its_process(home, monkeypatch, seconds, stalled):
     with home.store.write() as session:
         session.add(records.Job(id="a", resource="server x", workshop="w", title="a", plan={}, settings={}))

@@ -1,5 +1,6 @@
 import importlib
 import json
+import os
 import pkgutil
 from contextlib import closing
 
@@ -8,14 +9,17 @@ from alembic import command
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import create_engine, text
+from sqlalchemy import select, text
 
 import bobcrew
 from bobcrew.channels.messaging.arrivals import Bookmark
 from bobcrew.crew.rooms import Room
 from bobcrew.runtime import artifacts, outbox
 from bobcrew.runtime.store import database, upgrade
-from bobcrew.runtime.store.tables import Table
+from bobcrew.runtime.store.tables import Table, text_at
+from support.stores import connected
+
+pytestmark = pytest.mark.both_databases
 
 
 @pytest.mark.new_home
@@ -26,7 +30,7 @@ def test_the_migrations_give_the_declared_tables(home):
     assert ScriptDirectory.from_config(upgrade.scripts()).get_current_head() == database.REVISION
     with home.store.read() as session:
         assert compare_metadata(MigrationContext.configure(session.connection()), Table.metadata) == []
-        assert session.scalar(text("PRAGMA journal_mode")) == "wal"
+        assert home.store.is_shared or session.scalar(text("PRAGMA journal_mode")) == "wal"
 
 
 def test_a_reply_is_stored_with_its_transaction_or_not_at_all(home):
@@ -94,17 +98,38 @@ def test_a_bell_rings_once_when_the_store_shows_the_change_and_not_after_a_failu
     assert heard == [["one", "two"]]
 
 
+@pytest.mark.new_home
 def test_an_upgrade_notes_the_job_that_each_room_waits_for(tmp_path):
-    engine, config = create_engine(f"sqlite:///{tmp_path / 'bob.db'}"), upgrade.scripts()
-    with engine.begin() as connection:
+    config = upgrade.scripts()
+    with connected(tmp_path) as connection:
         config.attributes["connection"] = connection
         command.upgrade(config, "0025")
         for phase in ("execution", "review"):
             row = {"id": phase, "flow": json.dumps({"phase": phase, "job": "j1"})}
             connection.execute(text("INSERT INTO rooms (id, flow, updated) VALUES (:id, :flow, 0)"), row)
-    engine.dispose()
-    with closing(database.Store(tmp_path)) as store, store.write() as session:
+    with closing(database.Store(tmp_path, os.environ.get("BOB_DATABASE_URL"))) as store, store.write() as session:
         running, ended = session.get(Room, "execution"), session.get(Room, "review")
         assert (running.job, ended.job) == ("j1", None)
         running.flow, ended.flow = ended.flow, running.flow
         assert (running.job, ended.job) == (None, "j1")
+
+
+def test_a_read_sees_one_moment(home):
+    with home.store.read() as session:
+        assert outbox.waiting(session, "room") == []
+        with home.store.write() as other:
+            outbox.post(other, "room", outbox.Reply(text="later"))
+        assert outbox.waiting(session, "room") == []
+
+
+def test_awkward_values_are_stored_and_can_be_searched(home):
+    flow = {"phase": "idle", "words": "a\0b \\u0000"}
+    with home.store.write() as session:
+        session.add(Room(id="room", title="a\0b", flow=flow))
+        session.add(Room(id="other", flow={"cost": float("inf")}))
+        session.add(outbox.OutboxRow(id=2**40, room="room", bot="bob", text="", files=[]))
+    with home.store.read() as session:
+        found = session.scalars(select(Room).where(Room.id == "room", text_at(Room.flow, "phase") == "idle")).one()
+        assert (found.flow, found.title) == (flow, "a\ufffdb" if home.store.is_shared else "a\0b")
+        assert session.get(Room, "other").flow == {"cost": None if home.store.is_shared else float("inf")}
+        assert [bool(session.get(outbox.OutboxRow, key)) for key in (2**40, 2**41)] == [True, False]

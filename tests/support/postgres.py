@@ -34,6 +34,8 @@ class Server:
             self.port = probe.getsockname()[1]
         self._names, self.process = (f"bob{number}" for number in itertools.count()), None
         first = ("-D", "data", "-U", "bob", "--pwfile=password", "-A", "password", "-E", "UTF8", "--no-locale", "-N")
+        # Most servers sort text as a language does, and not by its bytes as SQLite does.
+        first += ("--locale-provider=icu", "--icu-locale=en")
         made = subprocess.run([self.programs / "initdb", *first], capture_output=True, text=True, **self._how)
         assert made.returncode == 0, made.stderr
         self.start()

@@ -1,9 +1,7 @@
 """Scripted answers for the crew's own calls, all model-written, and a way to let time pass."""
 
-import sqlite3
-from contextlib import closing
-
 from support.model_server import Call, When
+from support.stores import sql
 
 OPTIONS = (
     {"name": "Seedling stall", "summary": "Sell young plants.", "upside": "Cheap", "first_piece": "a business plan"},
@@ -34,6 +32,5 @@ def speakers(ran):
 
 def wait(bob, minutes):
     """Make every flow as old as if so many minutes had passed."""
-    with closing(sqlite3.connect(bob.home / "bob.db")) as store, store:
-        for table, column in (("rooms", "updated"), ("shelved_flows", "updated"), ("jobs", "finished")):
-            store.execute(f"UPDATE {table} SET {column} = {column} - ?", [60 * minutes])
+    for table, column in (("rooms", "updated"), ("shelved_flows", "updated"), ("jobs", "finished")):
+        sql(bob.home, f"UPDATE {table} SET {column} = {column} - :seconds", seconds=60 * minutes)

@@ -10,6 +10,8 @@ from bobcrew.runtime.home import open_home
 
 def log(refusal: Refused, command: str, since: float) -> None:
     """`command` is without its arguments, which may be secret. It began at the time `since`."""
+    if refusal.is_logged:
+        return
     # The user must get the refusal itself, even where the store is what was refused.
     with suppress(Exception):
         store, place = open_home().store, reasons.place_of(Path.cwd())

@@ -11,6 +11,7 @@ from bobcrew.runtime.home import Home
 from bobcrew.runtime.inbox import OWNER, Message
 from bobcrew.runtime.jobs.records import Job
 from bobcrew.runtime.outbox import OutboxRow
+from bobcrew.runtime.store.tables import text_at
 from bobcrew.workshops import registry
 from bobcrew.workshops.protocol import Plan
 
@@ -36,7 +37,7 @@ def _was_swapped(session: Session, home: Home, family: list[str], plan: str) -> 
     jobs = session.scalars(select(Job).where(Job.room.in_(family)).order_by(Job.created.desc())).all()
     begun = next((job.created for job in jobs if registry.needs_owner(home, Plan.model_validate(job.plan))), 0.0)
     shown = select(OutboxRow).where(OutboxRow.room.in_(family), OutboxRow.created > begun)
-    shown = shown.where(OutboxRow.offer["kind"].as_string() == briefs.OFFER).order_by(OutboxRow.id.desc())
+    shown = shown.where(text_at(OutboxRow.offer, "kind") == briefs.OFFER).order_by(OutboxRow.id.desc())
     first = None
     for row in session.scalars(shown).all():
         if row.offer and row.offer["about"] != plan:

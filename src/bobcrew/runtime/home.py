@@ -4,13 +4,14 @@ import logging
 import os
 import tempfile
 import uuid
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bobcrew.runtime import files, settings
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.settings import Settings
-from bobcrew.runtime.store.database import Store
+from bobcrew.runtime.store.database import Store, StoreFailed
 
 ID_FILE = "id"
 
@@ -24,7 +25,7 @@ class Home:
     @property
     def id(self) -> str:
         """Tells it from the other homes that share a database. It stays with the folder, if that is moved."""
-        return _id_of(self.path)
+        return id_of(self.path)
 
     @property
     def backups(self) -> Path:
@@ -32,7 +33,7 @@ class Home:
         return self.path / "backups"
 
 
-def _id_of(home: Path) -> str:
+def id_of(home: Path) -> str:
     path = home / ID_FILE
     if not path.exists():
         # Of two processes that make it at once, the first to link its draft wins.
@@ -81,6 +82,18 @@ def open_home(path: Path | None = None) -> Home:
         raise BadInput(
             f"Cannot write to Bob's home, {path}: {reason}. Set BOB_HOME to a folder that you can write to."
         ) from error
-    chosen = settings.load(path)
+    chosen = settings_of(path)
     url = chosen.database_url.get_secret_value() if chosen.database_url else None
     return Home(path=path, settings=chosen, store=Store(path, url, chosen.lease_seconds))
+
+
+def settings_of(path: Path) -> Settings:
+    """Settings that this release does not know may be a newer one's, and then the user must not be told to cut them."""
+    try:
+        return settings.load(path)
+    except BadInput:
+        with suppress(BadInput, StoreFailed):
+            url = os.environ.get("BOB_DATABASE_URL") or files.read_toml(path / "config.toml").get("database_url")
+            if url or (path / "bob.db").exists():
+                Store(path, str(url).strip() if url else None, migrate=False).close()
+        raise

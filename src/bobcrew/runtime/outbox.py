@@ -11,7 +11,7 @@ from sqlalchemy.orm import Mapped, Session, mapped_column
 from bobcrew.runtime.artifacts import Artifact
 from bobcrew.runtime.bells import Bell
 from bobcrew.runtime.store.database import Store
-from bobcrew.runtime.store.tables import Now, Serial, Table
+from bobcrew.runtime.store.tables import Now, Serial, Table, text_at
 
 LEADER = "leader"
 SYSTEM = "system"
@@ -107,7 +107,7 @@ def last_offered(session: Session, room: str, *, by: float) -> str | None:
 
 def deliveries(session: Session, rooms: Sequence[str], offer: Offer) -> Sequence[float | None]:
     """When each reply with this offer was delivered."""
-    making = OutboxRow.offer["about"].as_string() == offer.about
+    making = text_at(OutboxRow.offer, "about") == offer.about
     return session.scalars(select(OutboxRow.delivered).where(OutboxRow.room.in_(rooms), making)).all()
 
 

@@ -12,6 +12,7 @@ from bobcrew.crew.flow import IDLE_SECONDS, Phase
 from bobcrew.crew.rooms import GENERAL, Room
 from bobcrew.runtime.jobs.records import Job
 from bobcrew.runtime.outbox import OutboxRow
+from bobcrew.runtime.store.tables import text_at
 
 MAX_ROOMS = 200
 _OF_THE_GAME = "minecraft "
@@ -36,7 +37,7 @@ def is_a_chat(session: Session, origin: str) -> bool:
 
 def entries(session: Session, current: str) -> list[Entry]:
     """`general`, then the last used, each followed by its project rooms. `current` is always among them."""
-    phase = Room.flow["phase"].as_string().label("phase")
+    phase = text_at(Room.flow, "phase").label("phase")
     rows = {row.id: row for row in session.execute(select(Room.id, Room.title, Room.origin, Room.updated, phase))}
     newest = select(func.max(OutboxRow.id)).group_by(OutboxRow.room)
     spoken = select(OutboxRow.room, OutboxRow.created).where(OutboxRow.id.in_(newest))

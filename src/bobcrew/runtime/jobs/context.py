@@ -212,8 +212,10 @@ class Context:
 
 def notes(session: Session, job: str, prefix: str, kind: type[T]) -> dict[str, T]:
     """A job's notes whose keys start with `prefix`. Reading them needs no lease."""
-    found = select(Note).where(Note.job == job, Note.key.startswith(prefix, autoescape=True)).order_by(Note.key)
-    return {note.key: _adapter(kind).validate_json(note.value) for note in session.scalars(found)}
+    found = select(Note).where(Note.job == job, Note.key.startswith(prefix, autoescape=True))
+    # PostgreSQL would sort them by its locale.
+    ordered = sorted(session.scalars(found), key=lambda note: note.key)
+    return {note.key: _adapter(kind).validate_json(note.value) for note in ordered}
 
 
 def noted(session: Session, job: str, key: str, kind: type[T]) -> T | None:

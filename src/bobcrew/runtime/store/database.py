@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, create_engine, event, inspect, make_url, text
-from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
+from sqlalchemy import URL, Connection, create_engine, event, inspect, text
+from sqlalchemy.exc import DBAPIError, IntegrityError
 from sqlalchemy.orm import Session
 
-from bobcrew.runtime.errors import BadInput, BobError
+from bobcrew.runtime.errors import BobError, Refused
 from bobcrew.runtime.settings import LEASE_SECONDS
+from bobcrew.runtime.store import postgres, untouched
 from bobcrew.runtime.store.sessions import Transaction, afterwards
 
 REVISION = "0029"
@@ -20,17 +21,29 @@ REVISION = "0029"
 BUSY_SECONDS = 30
 KEPT_CONNECTIONS = 40
 _WRITER_LOCK = 0x626F62
+_ONE_SNAPSHOT = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"
+_OPENING = threading.Lock()
+"""A process's connections to one SQLite file share their index of its log, which `untouched` opens read-only."""
 
 
 class StoreFailed(BobError):
     """The database cannot be read or written."""
 
 
+class Newer(Refused):
+    def __init__(self, place: str) -> None:
+        super().__init__(f"{place} was written by a newer release of bobcrew, and is untouched. Upgrade bobcrew.")
+
+
 class Store:
-    def __init__(self, home: Path, postgres_url: str | None = None, lease_seconds: float = LEASE_SECONDS) -> None:
+    def __init__(
+        self, home: Path, postgres_url: str | None = None, lease_seconds: float = LEASE_SECONDS, *, migrate: bool = True
+    ) -> None:
         self.lease_seconds = lease_seconds
         """How long this process may be silent before the others take over what it holds."""
-        self.url = _postgres(postgres_url) if postgres_url else URL.create("sqlite", database=str(home / "bob.db"))
+        self.url = (
+            postgres.address(postgres_url) if postgres_url else URL.create("sqlite", database=str(home / "bob.db"))
+        )
         self._embedded = postgres_url is None
         self.place = str(home / "bob.db") if self._embedded else self.url.set(query={}).render_as_string()
         """Where the data is, without any password."""
@@ -42,9 +55,17 @@ class Store:
             )
             event.listen(self._engine, "connect", _prepare_sqlite)
         else:
-            self._engine = create_engine(self.url, pool_pre_ping=True, connect_args={"connect_timeout": 10})
+            self._engine = create_engine(
+                self.url, pool_pre_ping=True, json_serializer=postgres.as_json, connect_args={"connect_timeout": 10}
+            )
+            event.listen(self._engine, "connect", postgres.prepare)
         self._writing = threading.Lock()
-        self._migrate()
+        try:
+            if self._revision_if_known() != REVISION and migrate:
+                self._migrate()
+        except BobError:
+            self.close()
+            raise
 
     @property
     def is_shared(self) -> bool:
@@ -52,7 +73,8 @@ class Store:
         return not self._embedded
 
     def read(self) -> AbstractContextManager[Session]:
-        return self._transaction("BEGIN" if self._embedded else "SET TRANSACTION READ ONLY")
+        """A transaction that sees the store as it was at one moment."""
+        return self._transaction("BEGIN" if self._embedded else _ONE_SNAPSHOT)
 
     @contextmanager
     def write(self) -> Iterator[Session]:
@@ -85,21 +107,25 @@ class Store:
             advice = "Check the file, its permissions and free space" if self._embedded else "Check BOB_DATABASE_URL"
             raise StoreFailed(f"Cannot use Bob's database, {self.place}: {reason}. {advice}.") from error
 
+    def _revision_if_known(self) -> str | None:
+        with _OPENING:
+            if self._embedded:
+                known(untouched.revision(Path(self.place)), self.place)
+            with self.read() as session:
+                return known(_revision(session.connection()), self.place)
+
     def _migrate(self) -> None:
-        with self.read() as session:
-            if _revision(session.connection()) == REVISION:
-                return
         from bobcrew.runtime.store.upgrade import upgrade
 
         with self.write() as session:
-            upgrade(session.connection(), _revision(session.connection()), self.place)
+            if known(_revision(session.connection()), self.place) != REVISION:
+                upgrade(session.connection())
 
 
-def _postgres(url: str) -> URL:
-    try:
-        return make_url(url).set(drivername="postgresql+psycopg")
-    except (ArgumentError, ValueError) as error:
-        raise BadInput("BOB_DATABASE_URL must look like postgresql://user:password@host/database.") from error
+def known(revision: str | None, place: str) -> str | None:
+    if revision and not (revision.isdigit() and int(revision) <= int(REVISION)):
+        raise Newer(place)
+    return revision
 
 
 def _revision(connection: Connection) -> str | None:

@@ -56,7 +56,7 @@ def so_far(session: Session, job: str, sprint: Sprint, standing: Standing) -> Ou
 
     steps = {
         found: Judgement.model_validate_json(note.value)
-        for note in session.scalars(select(Note).where(Note.job == job).order_by(Note.key))
+        for note in sorted(session.scalars(select(Note).where(Note.job == job)), key=lambda note: note.key)
         if (found := _STEP.fullmatch(note.key))
     }
     runs = {(at["name"], int(at["number"])): judged for at, judged in steps.items() if at["kind"] == "judgement"}
