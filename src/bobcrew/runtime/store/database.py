@@ -16,7 +16,7 @@ from bobcrew.runtime.settings import LEASE_SECONDS
 from bobcrew.runtime.store import postgres, untouched
 from bobcrew.runtime.store.sessions import Transaction, afterwards
 
-REVISION = "0029"
+REVISION = "0030"
 """The newest migration. Alembic is slow to import, so it loads only for a store at another revision."""
 BUSY_SECONDS = 30
 KEPT_CONNECTIONS = 40

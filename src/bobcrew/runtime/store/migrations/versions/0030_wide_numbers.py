@@ -3,8 +3,8 @@
 import sqlalchemy as sa
 from alembic import op
 
-revision = "0029"
-down_revision = "0028"
+revision = "0030"
+down_revision = "0029"
 
 _TABLES = """
 actions approvals bounces codebases deliveries discoveries exchanges feedback forced_chunks hints inbox jobs
