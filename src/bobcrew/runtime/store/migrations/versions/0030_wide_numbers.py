@@ -11,6 +11,7 @@ actions approvals bounces codebases deliveries discoveries exchanges feedback fo
 kept_files leases memories outbox progress projects pull_request_feedback pull_requests questions reasons reminders
 repositories retros shelved_flows showings spend sprints steering summaries system_tasks tasks web_keys wishes
 work_log
+workers
 """
 
 
