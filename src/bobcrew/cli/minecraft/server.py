@@ -120,7 +120,7 @@ def region(
     name, entry = _meant(home, server)
     if clear or corners is not None:
         entry = _changed(home, name, region=servers.checked(region=corners).region)
-        output.note("A running `bob serve` or `bob worker` takes this up when it is restarted.")
+        output.note("This holds from the next job. Offers in the game's chat follow it once `bob serve` is restarted.")
     box = entry.region or home.settings.minecraft.region
     where = "from {},{},{} to {},{},{}".format(*box) if box else "anywhere"
     output.result(f"On {name}, Bob may build {where}.", server=name, region=box)

@@ -45,3 +45,9 @@ def test_unfinished_and_unmerged_work_come_first_in_every_state(state):
 def test_an_unknown_state_raises_before_anything_else_and_names_the_valid_ones():
     with pytest.raises(ValueError, match=r"'brownfield'.*no_config, greenfield, existing_no_docs, existing_with_docs"):
         step("brownfield", sprint=Status.INTERRUPTED)
+
+
+def test_the_reason_to_merge_names_one_branch_or_several():
+    one, two = (route(Situation(state="greenfield", unmerged=branches)).reason for branches in (("a",), ("a", "b")))
+    assert one == "a is finished, and later work would start without it."
+    assert two == "a, b are finished, and later work would start without them."

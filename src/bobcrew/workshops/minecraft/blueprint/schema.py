@@ -1,4 +1,4 @@
-"""The published JSON Schema of the language. Run as a module, it prints docs/minecraft/blueprint.schema.json."""
+"""The published JSON Schema of the language. `bob mc schema` prints it."""
 
 import json
 from typing import Any
@@ -24,7 +24,3 @@ def text() -> str:
     schema = {"$schema": _Generator.schema_dialect, **Blueprint.model_json_schema(schema_generator=_Generator)}
     schema["properties"]["$schema"] = {"description": "Where an editor finds this schema.", "type": "string"}
     return json.dumps(schema, indent=1) + "\n"
-
-
-if __name__ == "__main__":
-    print(text(), end="")

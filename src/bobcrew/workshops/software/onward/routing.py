@@ -59,7 +59,9 @@ def route(now: Situation) -> Route:
     if now.held and (now.unmerged or not now.free_tasks):
         return Route(Step.APPROVE, f"The gates hold back {', '.join(now.held)}, which only you can allow.")
     if now.unmerged:
-        return Route(Step.MERGE, f"{', '.join(now.unmerged)} is finished, and later work would start without it.")
+        verb, them = ("is", "it") if len(now.unmerged) == 1 else ("are", "them")
+        branches = ", ".join(now.unmerged)
+        return Route(Step.MERGE, f"{branches} {verb} finished, and later work would start without {them}.")
     if found == state.NO_CONFIG and now.damaged:
         return Route(Step.REPAIR_CONFIG, "There is a .bob folder, but no configuration that loads.")
     if found == state.NO_CONFIG:
