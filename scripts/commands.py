@@ -65,13 +65,13 @@ def _about(command: App) -> str:
 
 
 def _section(path: str, command: App) -> str:
-    members = [command[name] for name in command if not name.startswith("-")]
+    members = [name for name in command if not name.startswith("-")]
     heading = f"{'##' if path.count(' ') < 2 else '###'} {path}"
-    same = next((one for one in members if one.default_command is command.default_command is not None), None)
+    same = next(
+        (name for name in members if command[name].default_command is command.default_command is not None), None
+    )
     if same or not command.default_command:
-        return f"{heading}\n\n{command.help.splitlines()[0]}" + (
-            f" Alone, it is `{path} {same.name[0]}`." if same else ""
-        )
+        return f"{heading}\n\n{command.help.splitlines()[0]}" + (f" Alone, it is `{path} {same}`." if same else "")
     taken = arguments(command)
     usage = " ".join([path, *(_usage(one) if one.required else f"[{_usage(one)}]" for one in taken)])
     meanings = [f"- `{_usage(one)}`: {_meaning(one)}" for one in taken if _meaning(one)]
