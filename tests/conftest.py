@@ -190,7 +190,8 @@ def database(request, _clean_environment):
 @pytest.fixture(autouse=True)
 def _used_home(request, tmp_path):
     """Tests of heavier work start with their databases made. The rest, and those marked `new_home`, make their own."""
-    if {"repo", "home", "model", "rcon"} & set(request.fixturenames) and "new_home" not in request.keywords:
+    heavier = {"repo", "home", "model", "rcon"} & set(request.fixturenames) or "used_home" in request.keywords
+    if heavier and "new_home" not in request.keywords:
         (tmp_path / "home").mkdir(mode=0o700)
         for database in request.getfixturevalue("empty_databases"):
             shutil.copy(database, tmp_path / "home")

@@ -55,7 +55,7 @@ def release(request, bob, repo, tmp_path, tmp_path_factory):
     released.end_started()
 
 
-@pytest.mark.parametrize("release", [RELEASES[0], *since(1)], indirect=True, ids=lambda commit: commit[:7])
+@pytest.mark.parametrize("release", since(0), indirect=True)
 def test_a_sprint_in_mid_flight_finishes_as_its_brief_promised(bob, repo, crew, release, tmp_path):
     crew.configure(checks=["test ! -f draft"])
     if first := release.commit == RELEASES[0]:
@@ -96,6 +96,7 @@ def test_a_brief_that_waits_is_approved_and_a_finished_sprint_is_still_shown(bob
     assert [p["sprints"] for p in bob("status", "--all")["projects"]] == [1 if release.commit == RELEASES[0] else 2]
 
 
+@pytest.mark.long
 def test_minecraft_briefs_that_wait_are_built_as_pictured_or_changed(bob, release):
     promised = read_independently(release("mc", "build", "a small stone house with 1 floor").file(".schem"))
     for room in ("kept", "changed"):

@@ -10,7 +10,7 @@ from support.repeats import long
 pytestmark = pytest.mark.slow
 
 
-@pytest.mark.parametrize("program", ["codex", "builtin", *long("opencode", "gemini")])
+@pytest.mark.parametrize("program", ["builtin", *long("codex", "opencode", "gemini")])
 def test_a_sprint_lands_what_the_agent_wrote(bob, repo, server, monkeypatch, program):
     agent = agents.aim(program, server, monkeypatch)
     bob("backlog", "add", "Write the notes")

@@ -21,7 +21,7 @@ from support.bob import eventually, read_independently
 from support.model_server import Call
 from support.served import served
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.used_home]
 
 FLYER = "Rye loaf, $4.50. Crème brûlée, $6.25. Bagel, $9.75."
 HOUSE = "build a small Minecraft oak house, just get on with it"

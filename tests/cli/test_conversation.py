@@ -8,6 +8,9 @@ from PIL import Image
 
 from bobcrew.crew import rooms, turns
 from support.bob import read_independently
+from support.repeats import long
+
+pytestmark = pytest.mark.used_home
 
 CASTLE = "build a Minecraft castle with four towers"
 HOUSE = "build a small oak Minecraft house with one floor"
@@ -25,6 +28,7 @@ def materials(path):
 
 
 @pytest.mark.slow
+@pytest.mark.new_home
 def test_one_process_per_turn_through_questions_a_revision_and_approval(bob):
     bob.separate = True
     asked = bob.say(CASTLE)
@@ -52,13 +56,14 @@ def test_one_process_per_turn_through_questions_a_revision_and_approval(bob):
     assert bob.say("looks great, thanks")["phase"] == "idle"
 
 
+@pytest.mark.new_home
 def test_yes_takes_the_defaults_and_builds_a_full_size_castle(bob):
     found = materials(bob("--yes", CASTLE).file(".schem"))
     assert found.total() > 10_000
     assert sum(count >= 100 for count in found.values()) >= 6
 
 
-@pytest.mark.parametrize("reply", ["hmm", "maybe", "ok?", "add a bus stop", "how long will it take?"])
+@pytest.mark.parametrize("reply", ["ok?", "add a bus stop", "how long will it take?", *long("hmm", "maybe")])
 @pytest.mark.slow
 def test_other_replies_leave_the_brief_waiting(bob, reply):
     before = bob.say(HOUSE)
@@ -189,6 +194,7 @@ def test_message_limits(bob):
 
 
 @pytest.mark.slow
+@pytest.mark.new_home
 def test_processes_that_race_in_a_new_home_start_one_job_for_two_yeses(bob):
     racers = [bob.start("say", "hello", "--room", f"room {number}") for number in range(3)]
     assert [racer.wait() for racer in racers] == [0, 0, 0]

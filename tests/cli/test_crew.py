@@ -107,6 +107,7 @@ def test_a_recipe_book_and_a_change_to_it_next_week(bob, model):
     assert "Simmer with the tomatoes" in changed
 
 
+@pytest.mark.long
 def test_a_website(bob, model):
     model.script(*websites.whole())
     asked = bob.say(websites.REQUEST)

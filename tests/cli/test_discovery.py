@@ -168,7 +168,7 @@ def pend(folder):
 
 
 @pytest.mark.timeout(300)
-@pytest.mark.parametrize("package", [inflection, pend])
+@pytest.mark.parametrize("package", [inflection, *long(pend)])
 def test_a_real_package_goes_from_bob_next_to_a_finished_sprint(bob, crew, model, tmp_path, package):
     root, debt, work, check = package(tmp_path / "package")
     repo, bob.folder = Repository.create(root, {}), root

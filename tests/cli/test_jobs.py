@@ -8,6 +8,7 @@ import pytest
 
 from support.bob import Repository, eventually
 from support.crew import has_ended
+from support.repeats import long
 
 pytestmark = pytest.mark.slow
 
@@ -50,7 +51,7 @@ def job_id(bob):
     return bob("jobs")["jobs"][0]["id"]
 
 
-@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT, *long(signal.SIGTERM)])
 def test_an_interrupted_sprint_waits_and_resumes_without_repeating_a_task(bob, repo, gate, how):
     running = bob.start("sprint", "run")
     gate.reached()

@@ -46,7 +46,7 @@ def test_status_shows_the_interruption_and_review_changes_nothing(bob, crew, kil
     assert (crew.calls, bob.jobs(), has_ended(killed)) == (["a", "b"], ["interrupted"], False)
 
 
-@pytest.mark.parametrize("damage", ["pointer", "index"])
+@pytest.mark.parametrize("damage", ["pointer", *long("index")])
 def test_a_worktree_that_git_cannot_read_vetoes_and_is_still_saved(bob, repo, killed, damage):
     folder = worktree(bob)
     if damage == "pointer":

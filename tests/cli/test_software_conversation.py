@@ -145,6 +145,7 @@ def test_a_registered_repository_is_found_by_name_or_picked_from_a_list(bob, age
     assert f"The repository {tmp_path / 'acme'}" in bob.say("no, I meant acme").said
 
 
+@pytest.mark.long
 def test_a_request_in_another_repository_is_not_a_change_to_the_last_one(bob, repo, agent, tmp_path):
     bob("--yes", "add a banner")
     other = Repository.create(tmp_path / "other", {"a": ""})

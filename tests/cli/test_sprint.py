@@ -8,6 +8,7 @@ import pytest
 from support.bob import Repository, eventually
 from support.crew import statuses
 from support.model_server import Call
+from support.repeats import long
 
 WRITES_ITS_TITLE = 'command:cat > "$BOB_TASK"'
 
@@ -242,7 +243,7 @@ def test_a_repository_with_no_commits_and_no_identity_works(bob):
     assert [path.name for path in repo.root.iterdir()] == [".git"]
 
 
-@pytest.mark.parametrize("default", ["master", "trunk", "develop"])
+@pytest.mark.parametrize("default", ["trunk", *long("master", "develop")])
 @pytest.mark.slow
 def test_a_sprint_starts_from_the_default_branch(bob, default):
     repo = Repository.create(bob.folder, {"base": ""}, branch=default)

@@ -14,7 +14,7 @@ from support.bob import eventually, read_independently
 from support.chat import GROUND, HUT, Bot
 from support.model_server import Refusal
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.used_home]
 
 NETHER = "minecraft:the_nether"
 

@@ -15,6 +15,8 @@ from support.bob import read_independently
 from support.game import Game
 from support.rcon_server import RconServer
 
+pytestmark = pytest.mark.used_home
+
 CUBE = "build a minecraft stone cube 3x3x3"
 NOWHERE = 'rcon = "127.0.0.1:9"\npassword = "secret"\n'
 

@@ -23,6 +23,7 @@ from bobcrew.workshops.protocol import Plan
 from support import lands, squid
 from support.bob import eventually, read_independently
 from support.game import OVERWORLD, Game, refused_by_mecha
+from support.repeats import long
 
 pytestmark = pytest.mark.slow
 
@@ -449,7 +450,7 @@ def test_ending_an_interrupted_build_releases_its_chunks(bob, build, rcon, how):
     assert statuses(bob) == ["cancelled" if how == "cancel" else "undone"]
 
 
-@pytest.mark.parametrize("first", ["latest", "earlier"])
+@pytest.mark.parametrize("first", ["earlier", *long("latest")])
 def test_overlapping_builds_are_undone_in_either_order(bob, build, rcon, first):
     game, over = rcon.game, {(x, 0, 0): "bricks" if x % 2 else "gold_block" for x in range(9)}
     earlier = build(WALL)["id"]

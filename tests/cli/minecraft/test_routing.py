@@ -8,7 +8,7 @@ from bobcrew.workshops.minecraft.design.model import requests
 from support.bob import read_independently
 from support.designs import analysis, idol
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.used_home]
 
 POST = {"name": "post", "steps": [{"op": "box", "start": [0, 0, 0], "end": [1, 2, 0], "block": "oak_log"}]}
 

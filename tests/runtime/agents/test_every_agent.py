@@ -18,9 +18,18 @@ PRICE = {"claude": 0.006, "opencode": 0.006}
 """Of one call, for the agents that report a price."""
 
 
-@pytest.fixture(params=["claude", "codex", "builtin", *long("opencode", "gemini")])
+AGENTS = ("claude", "codex", "builtin", "opencode", "gemini")
+
+
+@pytest.fixture(params=[*AGENTS[:3], *long(*AGENTS[3:])])
 def agent(request, server, monkeypatch):
     return agents.aim(request.param, server, monkeypatch)
+
+
+def in_ci(*names):
+    """The other agents repeat the test only in a full run."""
+    others = [name for name in AGENTS if name not in names]
+    return pytest.mark.parametrize("agent", [*names, *long(*others)], indirect=True)
 
 
 def costs(agent, *calls):
@@ -91,7 +100,7 @@ def test_it_works_within_its_permissions_and_a_retry_continues_the_conversation(
     assert [usage.cost_usd for usage in agent.spent] == costs(agent, 5, 3)
 
 
-@pytest.mark.parametrize("agent", ["claude", "codex", "builtin", *long("gemini")], indirect=True)
+@pytest.mark.parametrize("agent", ["claude", "codex", *long("builtin", "gemini")], indirect=True)
 def test_a_lost_conversation_starts_again_with_the_whole_task(agent):
     gone = Attempt(conversation="0b9c1a52-7c1e-4f0e-9d55-3c2f6e1a8b77", conversation_usd=5)
     attempt = agent.work("Done.", earlier=gone, prompt="The checks failed.", opening="The whole task.")
@@ -117,6 +126,7 @@ class InterruptedRun(Exception):
     pass
 
 
+@in_ci("claude", "codex")
 def test_a_run_is_cut_short_at_its_budget(agent):
     budget = {"budget_usd": 0.009, "budget_tokens": 1 if agent.program in PRICE else CALL + 1}
     agent.server.script(*(agent.shell(f"sleep 0.7; touch {number}") for number in range(8)))
@@ -128,6 +138,7 @@ def test_a_run_is_cut_short_at_its_budget(agent):
     assert 2 * CALL <= agent.tokens[0] <= len(agent.server.requests) * CALL
 
 
+@in_ci("claude")
 def test_an_idle_run_and_one_at_a_usage_limit_are_paid_for_and_can_be_continued(agent):
     stuck = agent.work(agent.write("begun"), agent.shell("sleep 300"), idle_timeout=2)
     assert "idle for 2 s" in stuck.trouble
@@ -159,6 +170,7 @@ def test_an_idle_run_and_one_at_a_usage_limit_are_paid_for_and_can_be_continued(
     ]
 
 
+@in_ci("claude", "codex")
 def test_a_rejected_key_is_no_fault_of_the_task_and_is_not_shown(agent, monkeypatch):
     monkeypatch.setenv(agents.KEYS[agent.program], "a-wrong-key")
     with pytest.raises(AgentUnavailable, match="could not use its model") as refused:

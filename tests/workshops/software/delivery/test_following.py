@@ -5,6 +5,7 @@ from bobcrew.workshops.software import backlog, delivery
 from bobcrew.workshops.software.delivery import following, records
 from support.bob import eventually
 from support.github_server import Refusal
+from support.repeats import long
 
 pytestmark = pytest.mark.slow
 CODE, CONTEXT = "bob/sprint-a", "bob/sprint-a-context"
@@ -15,7 +16,10 @@ def own_commits(site, branch=CODE, base="main"):
     return site.repo.git("log", "--format=%an", f"{site.latest(base)}..{site.latest(branch)}").splitlines()
 
 
-@pytest.mark.parametrize(("how", "delete"), [("merge", True), ("squash", False), ("rebase", True)])
+@pytest.mark.parametrize(
+    ("how", "delete"),
+    [("squash", False), *(pytest.param(how, True, marks=pytest.mark.long) for how in ("merge", "rebase"))],
+)
 def test_the_code_follows_its_context_with_a_colleagues_commit(github, how, delete):
     github.repo.git("branch", CODE, github.sprint("a", *BOTH).head)
     github.colleague_pushes(CODE, {"theirs.py": "theirs\n"})
@@ -113,7 +117,7 @@ def test_a_conflict_keeps_everything_and_is_told_once_with_a_way_out_that_works(
     assert (github.stack()[1], github.latest(CODE)) == ((CODE, "main", "open"), mended)
 
 
-@pytest.mark.parametrize("use", ["changed", "checked out", "in a worktree"])
+@pytest.mark.parametrize("use", ["changed", "checked out", *long("in a worktree")])
 def test_a_local_branch_that_the_user_is_using_stays(github, use):
     head = github.sprint("a", *BOTH).head
     local = github.commits(head, {"mine.py": "mine\n"}) if use == "changed" else head

@@ -147,7 +147,7 @@ def test_the_projects_own_sitecustomize_and_code_come_first(project):
     ("script", "heading"),
     [
         ("node --test --test-reporter=spec", 'const { describe, it } = require("node:test");\n'),
-        ("jest --bail", ""),
+        pytest.param("jest --bail", "", marks=pytest.mark.long),
         pytest.param("vitest run --globals", "", marks=pytest.mark.long),
     ],
 )
@@ -206,7 +206,7 @@ exit 1
 """  # noqa: E501
 
 
-@pytest.mark.parametrize("folder", ["$BOB_REPORTS", "target/surefire-reports", "app/build/test-results/test"])
+@pytest.mark.parametrize("folder", ["$BOB_REPORTS", "target/surefire-reports", *long("app/build/test-results/test")])
 def test_junit_from_any_other_runner(project, folder):
     project.start({"runner.sh": WRITES_JUNIT, "state": "ok"})
     check = f'sh runner.sh "{folder}"'

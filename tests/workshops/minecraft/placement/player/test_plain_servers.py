@@ -46,6 +46,7 @@ def builds_and_reads(world, squid, box):
     assert found == squid.blocks(*box)
 
 
+@pytest.mark.long
 def test_on_1_16_5_it_reads_more_than_it_can_see_and_notices_a_restart(home, old):
     with join(home, old) as world:
         assert (str(world.about.versions[0]), world.about.plugins, world.about.operator) == ("1.16.5", False, True)
