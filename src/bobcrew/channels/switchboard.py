@@ -5,7 +5,8 @@ import threading
 import time
 from collections.abc import Callable
 
-from sqlalchemy import exists, func, select
+from sqlalchemy import bindparam, exists, func, select
+from sqlalchemy.orm import Session
 
 from bobcrew.channels import lookout
 from bobcrew.crew import petitions, rooms, turns
@@ -35,6 +36,12 @@ _WAITING = (
 _ENDED = exists().where(Job.id == Room.job, Job.detached, Job.finished.is_not(None))
 # SQLite would not use the index for IS NOT NULL.
 _BEHIND = select(_ORIGIN).where(Room.job > "", _ENDED)
+_LAST = select(func.max(Message.id))
+_UNFINISHED = (
+    select(Message.id, Message.handled, _ORIGIN)
+    .join(Room, Message.room == Room.id)
+    .where(Message.id > bindparam("after"), *inbox.WITHOUT_OUTCOME)
+)
 
 log = logging.getLogger(__name__)
 
@@ -59,14 +66,15 @@ class Switchboard:
             while not stopping.is_set():
                 self._woken.clear()
                 if (now := time.monotonic()) - looked >= LOOK_SECONDS:
-                    looked, ended = now, self._behind() | self._cut_short()
+                    with self._fresh.home.store.read() as session:
+                        looked, ended = now, _behind(session) | self._cut_short(session)
                 for origin in dict.fromkeys([*self._waiting(), *ended]):
                     if self._may_take(origin):
                         self._busy.add(origin)
                         # A daemon, as a turn that is cut short is taken again at the next start.
                         threading.Thread(target=self._attend, args=(origin, origin in ended), daemon=True).start()
                         ended.discard(origin)
-                self._woken.wait(LOOK_SECONDS)
+                self._woken.wait(looked + LOOK_SECONDS - time.monotonic())
 
     def _may_take(self, origin: str) -> bool:
         rested = self._resting.get(origin, 0) <= time.monotonic()
@@ -77,18 +85,10 @@ class Switchboard:
         with self._fresh.home.store.read() as session:
             return list(session.scalars(_WAITING))
 
-    def _behind(self) -> set[str]:
-        """The origins of the flows that have yet to follow the end of a worker's job, or an owner's answer."""
-        with self._fresh.home.store.read() as session:
-            return set(session.scalars(_BEHIND)) | petitions.answered(session)
-
-    def _cut_short(self) -> set[str]:
+    def _cut_short(self, session: Session) -> set[str]:
         """The origins of the messages that were stored as handled, and whose turn has not ended."""
-        unfinished = select(Message.id, Message.handled, func.coalesce(Room.origin, Room.id))
-        unfinished = unfinished.join(Room, Message.room == Room.id).where(Message.id > self._finished)
-        with self._fresh.home.store.read() as session:
-            last = session.scalar(select(func.max(Message.id))) or 0
-            found = session.execute(unfinished.where(*inbox.WITHOUT_OUTCOME)).all()
+        last = session.scalar(_LAST) or 0
+        found = session.execute(_UNFINISHED, {"after": self._finished}).all()
         self._finished = min([last, *(message - 1 for message, _, _ in found)])
         return {origin for _, handled, origin in found if handled and origin not in self._busy}
 
@@ -129,3 +129,8 @@ class Switchboard:
     def _forget_drafts(self, origin: str) -> None:
         if self.drafts.pop(origin, None):
             self.drafted.ring()
+
+
+def _behind(session: Session) -> set[str]:
+    """The origins of the flows that have yet to follow the end of a worker's job, or an owner's answer."""
+    return set(session.scalars(_BEHIND)) | petitions.answered(session)

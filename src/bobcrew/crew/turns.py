@@ -20,6 +20,7 @@ from bobcrew.workshops import answering
 
 ROOM_WAIT_SECONDS = 120.0
 STOPPED = 'I was stopped before I could answer your last message. Ask "how is it going?" or "what\'s waiting?".'
+_SCHEDULED = select(Message.room).where(Message.role == reminders.SCHEDULE, Message.handled.is_(None)).distinct()
 
 
 @dataclass
@@ -144,8 +145,7 @@ def attend(home: Home) -> None:
     """Fire the reminders that are due, and answer scheduled requests. With none, it costs two queries."""
     reminders.fire_due(home)
     with home.store.read() as session:
-        waiting = select(Message.room).where(Message.role == reminders.SCHEDULE, Message.handled.is_(None))
-        due = session.scalars(waiting.distinct()).all()
+        due = session.scalars(_SCHEDULED).all()
     for room in due:
         # Whoever holds the room answers them, or else the next call does.
         with suppress(Busy), turn(home, room, wait=False) as held:
