@@ -32,6 +32,7 @@ def doc(
     change: str | None = None,
     budget: float | None = None,
     yes: Annotated[bool, Parameter(alias="-y")] = False,
+    detach: bool = False,
 ) -> int:
     """Have the crew write a document, such as an email, a report or a recipe book.
 
@@ -49,6 +50,8 @@ def doc(
         Stop and ask once the job has cost this many dollars.
     yes
         Ask no questions, and approve the brief.
+    detach
+        Leave the writing to a worker, and return at once.
     """
     _refuse_bad_input(request, out, budget)
     home = open_home()
@@ -66,10 +69,10 @@ def doc(
     if not yes:
         plan = _approved(workshop, asked, plan)
     with home.store.write() as session:
-        job = registry.submit(session, home, plan, uuid.uuid4().hex)
+        job = registry.submit(session, home, plan, uuid.uuid4().hex, detached=detach)
         what, why = f"Approved the brief: {plan.brief.goal}", "--yes approves it." if yes else IN_THE_TERMINAL
         reasons.record(session, reasons.Kind.ANSWERED, what, why, place=reasons.place_of(Path.cwd()), job=job)
-    return _report(home, job, jobs.carry(home, job))
+    return jobs.hand_over(home, job) if detach else _report(home, job, jobs.carry(home, job))
 
 
 def _refuse_bad_input(request: str, out: Path | None, budget: float | None) -> None:

@@ -23,6 +23,14 @@ class Address(NamedTuple):
         """The same for each of this machine's names for itself."""
         return Address("127.0.0.1", self.port) if self.host in ("localhost", "::1") else self
 
+    @property
+    def is_loopback(self) -> bool:
+        """Whether it leads every machine to itself."""
+        try:
+            return (number := ipaddress.ip_address(self.host)).is_loopback or number.is_unspecified
+        except ValueError:
+            return self.host.rpartition(".")[2] == "localhost"
+
 
 def parse(text: str, default_port: int) -> Address:
     """Raises ValueError, without the text, which may hold a password by mistake."""

@@ -156,12 +156,17 @@ class Settings(BaseSettings):
 
     def snapshot(self) -> dict[str, Any]:
         """What a job keeps of the settings it was approved under. It holds no secret."""
-        return self.model_dump(mode="json", include={"model", "base_url", "model_timeout", "agent"})
+        kept = self.model_dump(mode="json", include={"model", "base_url", "model_timeout", "agent"})
+        if self.database_url:
+            private = {"gallery": True, "servers": {"__all__": {"password"}}}
+            kept["minecraft"] = self.minecraft.model_dump(mode="json", exclude=private, exclude_defaults=True)  # type: ignore[arg-type]
+        return kept
 
     def restored(self, snapshot: dict[str, Any]) -> Self:
         """These settings under a job's snapshot. The key goes only to the server that it was given for."""
         key = self.api_key if snapshot.get("base_url") == self.base_url else None
-        return self.model_copy(update={**snapshot, "api_key": key})
+        # The saved servers hold this machine's passwords. Placement reads the snapshot's rules by itself.
+        return self.model_copy(update={**snapshot, "api_key": key, "minecraft": self.minecraft})
 
 
 def variables() -> set[str]:

@@ -40,6 +40,7 @@ def build(
     place: bool = False,
     at: placing.Corner = None,
     near: str | None = None,
+    detach: bool = False,
     where: Where | None = None,
     options: Options | None = None,
 ) -> int:
@@ -72,6 +73,8 @@ def build(
         X,Y,Z of its lowest north-west corner. Default: in front of a player, on a foundation.
     near
         The player to build in front of. Default: the server's owner, else the only one online.
+    detach
+        Leave the placing to a worker, and return at once.
     """
     options, where = options or Options(), where or Where()
     if any(len(text) > MAX_MESSAGE_CHARACTERS for text in (prompt, *(change or ()))):
@@ -80,6 +83,11 @@ def build(
         saving.require_writable(path, suffixes)
     home = open_home()
     order = _order(home, where, options, at, near, dry_run) if place or (at, near, where) != _NOWHERE else None
+    if detach and not order:
+        raise BadInput("--detach leaves the placing to a worker, and nothing is to be placed. Add --place or --at.")
+    if detach and order:
+        # Nobody is there to be refused, so a missing permission waits for `bob jobs answer`.
+        order = order.model_copy(update={"asks": True})
     said = asides.of(prompt)
     terms = options.terms(
         home, designer=designer and DESIGNERS[designer], browse=not (no_gallery or said.anew), seed=seed
@@ -110,6 +118,8 @@ def build(
     if order and not dry_run:
         output.note("\n".join([lines[0], *made.notes]))
         planned = plan.propose(home.store, made, ".schem", order)
+        if detach:
+            return placing.hand_over(home, planned)
         facts = made.facts | {"failed": made.grid.blocks, "at": order.at, "world": order.world, "dropped": dropped}
         return placing.run(home, planned, facts=facts, files=paths)
     lines += [f"A dry run: {order.server} was not touched."] if order else []

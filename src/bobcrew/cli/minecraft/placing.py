@@ -105,6 +105,11 @@ def run(home: Home, plan: Plan, *, facts: Mapping[str, Any] | None = None, files
     return carry(home, job_id, facts=facts, files=files)
 
 
+def hand_over(home: Home, plan: Plan) -> int:
+    """Leave a plan to the workers, who take it in its turn."""
+    return jobs.hand_over(home, _submitted(home, plan, detached=True))
+
+
 def carry(
     home: Home, job_id: str, *, facts: Mapping[str, Any] | None = None, files: Sequence[str] | None = None
 ) -> int:
@@ -129,9 +134,9 @@ def carry(
     return 0 if result.ok else _EXITS.get(fields.get("stopped", ""), BobError.exit_code)
 
 
-def _submitted(home: Home, plan: Plan) -> str:
+def _submitted(home: Home, plan: Plan, *, detached: bool = False) -> str:
     with home.store.write() as session:
-        return registry.submit(session, home, plan, uuid.uuid4().hex, queue=True)
+        return registry.submit(session, home, plan, uuid.uuid4().hex, detached=detached, queue=True)
 
 
 def _twin(home: Home, plan: Plan) -> str | None:
@@ -150,7 +155,10 @@ def _twin(home: Home, plan: Plan) -> str | None:
 
 def _work(plan: Mapping[str, Any]) -> dict[str, Any]:
     body = plan["body"]
-    return {**body, "order": {key: value for key, value in body["order"].items() if key not in _PERMISSIONS}}
+    order = Order.model_validate(body["order"]).model_dump(exclude=dict.fromkeys(_PERMISSIONS, True))
+    # An earlier release's plan names no machine.
+    order["server"].pop("machine")
+    return {**body, "order": order}
 
 
 def _held_up_by(job: Job) -> Refused:

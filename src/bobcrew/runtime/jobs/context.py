@@ -75,6 +75,11 @@ class Context:
         return any(lease.resource == self.job.resource for lease in self.leases)
 
     @property
+    def is_away(self) -> bool:
+        """Whether another home submitted the job, so that the folders and settings here are not its user's."""
+        return self.home.store.is_shared and self.job.home not in (None, self.home.id)
+
+    @property
     def paused(self) -> bool:
         with self.home.store.read() as session:
             return session.get_one(Job, self.job.id).paused

@@ -29,6 +29,20 @@ def missing(chosen: settings.Settings, need: str) -> BobError:
     return BadInput(f"{need} needs a model, and none is set. {HOW_TO_CHOOSE}")
 
 
+def lacks(approved: Home) -> str:
+    """What this machine lacks in order to call the model that a job was approved with. Empty if nothing."""
+    if url := approved.settings.base_url:
+        # A key goes only to the server that it was given for, and `localhost` is another server on each machine.
+        return "" if settings.load(approved.path).base_url == url else f"the model server {url} in its settings"
+    from bobcrew.runtime.models.providers import connect
+
+    try:
+        connect(approved.settings)
+    except BadInput:
+        return f"a key for the model {approved.settings.model}"
+    return ""
+
+
 def choose(home: Home, name: str) -> None:
     """Remember `name` as the model, if it is one that Bob could call."""
     name = name.strip()

@@ -76,6 +76,17 @@ class MinecraftWorkshop:
 
         return carry_out(self._home.store, plan, context)
 
+    def roams(self, plan: Plan) -> bool:
+        """A plan holds its blueprint or its blocks, so it needs neither the gallery nor a file."""
+        return True
+
+    def lacks(self, plan: Plan) -> str:
+        from bobcrew.workshops.minecraft.placement import equipment
+        from bobcrew.workshops.minecraft.placement.orders import Order
+
+        order = plan.body.get("order")
+        return equipment.lacks(self._home, Order.model_validate(order).server) if order else ""
+
     def needs_owner(self, plan: Plan) -> bool:
         """Making files does not. An order is any change to a server, an undo too."""
         return plan.body.get("order") is not None

@@ -52,7 +52,8 @@ def hand_over(work: Commission, context: Context, texts: Mapping[str, str]) -> H
             remarks.append(f"{name}.docx could not be made with all of the text, so use the Markdown.")
             whole = False
         saved = []
-        for ending, data in made.items():
+        # A room's folder on another's worker is of no use to the person, who gets the attached files.
+        for ending, data in () if context.is_away else made.items():
             path = folder / f"{stems[name]}{ending}"
             try:
                 kept = files.write(path, data, backups=context.home.backups)

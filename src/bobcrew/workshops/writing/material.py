@@ -29,7 +29,7 @@ _TAG = re.compile(r"<(?=\s*/?\s*(?:notes|document|page)\b)", re.IGNORECASE)
 class Material:
     def __init__(self, desk: Desk, delivered: Iterable[str]) -> None:
         home, work = desk.context.home, desk.work
-        self._desk, self._files = desk, _own_files(home, work)
+        self._desk, self._files = desk, own_files(home, work)
         remembered = facts.lines(facts.listed(home, work.origin))
         self._recalls = len(remembered) > memory.PROMPT_CHARACTERS
         self._known = [remembered, enclosures.evidence(home.store, work.files), *self._files.values(), *delivered]
@@ -87,7 +87,7 @@ def enclosed(tag: str, attributes: str, text: str) -> str:
     return f"<{f'{tag} {attributes}'.strip()}>\n{_TAG.sub('&lt;', text.strip())}\n</{tag}>"
 
 
-def _own_files(home: Home, work: Commission) -> dict[str, str]:
+def own_files(home: Home, work: Commission) -> dict[str, str]:
     """The text of each file that the user has put in the room's folder. What a bot wrote there proves nothing."""
     folder, found = folders.of(home, work.room), {}
     ours = {path for each in work.earlier for path in each.copies}

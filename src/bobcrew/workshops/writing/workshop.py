@@ -56,6 +56,18 @@ class WritingWorkshop:
 
         return job.carry_out(stored(plan), context)
 
+    def roams(self, plan: Plan) -> bool:
+        from bobcrew.workshops.writing import roaming
+        from bobcrew.workshops.writing.plan import stored
+
+        return roaming.roams(self._home, stored(plan))
+
+    def lacks(self, plan: Plan) -> str:
+        from bobcrew.workshops.writing import roaming
+        from bobcrew.workshops.writing.plan import stored
+
+        return roaming.lacks(self._home, stored(plan))
+
     def require_model(self) -> None:
         if not self._home.settings.has_model:
             raise choice.missing(self._home.settings, "Writing")

@@ -22,6 +22,8 @@ class Server(BaseModel, frozen=True):
     login: Login = "offline"
     key: str
     """The same for every way in to the server."""
+    machine: str | None = None
+    """The name of the machine that `host` means, if that is `localhost` or the like."""
 
     @property
     def resource(self) -> str:

@@ -6,7 +6,7 @@ from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs import records
 from bobcrew.runtime.jobs.records import Status
 from bobcrew.workshops.minecraft.boxes import Box
-from bobcrew.workshops.minecraft.placement import history
+from bobcrew.workshops.minecraft.placement import equipment, history
 from bobcrew.workshops.minecraft.placement.job.standing import NO
 from bobcrew.workshops.minecraft.placement.orders import Order, Server
 from bobcrew.workshops.protocol import Brief, Plan, Step
@@ -46,12 +46,18 @@ def for_undo(home: Home, *, requester: str | None, server: Server | None = None,
         if target.undone:
             raise BadInput(f"Build {target.job} ({target.title}) is already undone.")
         built = records.find(session, target.job)
+        there = history.order_of(built).server
+        if home.store.is_shared and built.home not in (None, home.id) and equipment.is_elsewhere(there):
+            raise BadInput(
+                f"Build {target.job} ({target.title}) is on {there.address} as {there.machine} sees it, "
+                "which is another server here. Undo it on that machine."
+            )
         if not built.finished and records.status(session, built) is not Status.RUNNING:
             # Detached, so that a worker ends it too if that is who gets the undo.
             built.cancelling, built.detached, built.dispatched = True, True, None
             if question := decisions.open_for(session, built.id):
                 question.settle(NO, "The build is being undone.")
-    way_in = server or history.order_of(built).server
+    way_in = server or there
     order = Order(server=way_in, requester=requester, world=target.world, undoes=target.job)
     brief = Brief(
         goal=f"Undo: {target.title}",

@@ -1,5 +1,6 @@
 """Which server is meant, and what is saved about it."""
 
+import socket
 from typing import Any
 
 from pydantic import ValidationError
@@ -123,7 +124,14 @@ def key(entry: SavedServer) -> str:
 
 def way_in(name: str | None, entry: SavedServer, connection: Connection | None = None) -> Server:
     connection = connection or ways(entry)[0]
-    host, port = address(entry, connection)
+    host, port = at = address(entry, connection)
     return Server(
-        name=name, connection=connection, host=host, port=port, account=entry.account, login=entry.login, key=key(entry)
+        name=name,
+        connection=connection,
+        host=host,
+        port=port,
+        account=entry.account,
+        login=entry.login,
+        key=key(entry),
+        machine=socket.gethostname() if at.is_loopback else None,
     )

@@ -66,7 +66,7 @@ class Round:
 
 def lay(shift: Shift, world: World, dimension: str, work: Round) -> None:
     """Go on with the checkpoint's last round until it is sent, or the checkpoint has a `stop`."""
-    point, settings = shift.checkpoint, shift.context.home.settings.minecraft
+    point, settings = shift.checkpoint, shift.rules
     if point.stop or point.done >= work.size:
         return
     mending, weights = len(point.rounds) > 1, shift.watching(lambda: work.weights)

@@ -60,9 +60,9 @@ def _build(shift: Shift, world: World, site: Site, heights: range) -> Prepared:
     build = shift.build
     release = locating.release(build.version, world.about.versions, shift.saved.version)
     grid, notes = shift.watching(lambda: swaps.fitted(turning.turned(build.grid, site.quarters), release))
-    siting.require_inside(Box.sized(site.at, grid.size), heights, shift.saved.region)
+    shift.require_inside(Box.sized(site.at, grid.size), heights)
     change = siting.change_for(world, grid, site.at, founded=site.founded, heights=heights)
-    siting.require_inside(change.box, heights, shift.saved.region)
+    shift.require_inside(change.box, heights)
     change = replace(change, grid=replace(change.grid, data_version=release.data_version))
     if grid.entities:
         notes.append(f"Paintings, item frames and other entities are not placed: {len(grid.entities):,} left out.")
@@ -78,9 +78,9 @@ def _build(shift: Shift, world: World, site: Site, heights: range) -> Prepared:
 def _terrain(shift: Shift, world: World, site: Site, heights: range) -> Prepared:
     work = shift.order.terrain
     assert work
-    siting.require_inside(Box.between(work.start, work.end), heights, shift.saved.region)
+    shift.require_inside(Box.between(work.start, work.end), heights)
     change = terrain.change_for(world, work, heights)
-    siting.require_inside(change.box, heights, shift.saved.region)
+    shift.require_inside(change.box, heights)
     return Prepared(change, _permitted_survey(shift, world, site, change))
 
 

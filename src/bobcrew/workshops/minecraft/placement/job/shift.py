@@ -5,15 +5,16 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
 
 from bobcrew.runtime.jobs.context import Context
-from bobcrew.runtime.minecraft_settings import SavedServer
+from bobcrew.runtime.minecraft_settings import Minecraft, SavedServer
 from bobcrew.runtime.store.database import Store
+from bobcrew.workshops.minecraft.boxes import Box
 from bobcrew.workshops.minecraft.building import Build
-from bobcrew.workshops.minecraft.placement import health, servers
+from bobcrew.workshops.minecraft.placement import health, servers, siting
 from bobcrew.workshops.minecraft.placement.history import Kind, Placement
 from bobcrew.workshops.minecraft.placement.job.standing import CHECKPOINT, Checkpoint
 from bobcrew.workshops.minecraft.placement.orders import Order
@@ -22,6 +23,8 @@ from bobcrew.workshops.minecraft.placement.world import Forbidden, World
 T = TypeVar("T")
 CHECK_SECONDS = 0.1
 """Asking the store before every command would take longer than the command."""
+STALE_SECONDS = 0.5
+"""A check that took this long may have been frozen after it read the lease, which may have passed to another since."""
 HEALTH_SECONDS = 60.0
 
 
@@ -43,8 +46,21 @@ class Shift:
         return Kind.of(self.order)
 
     @cached_property
+    def rules(self) -> Minecraft:
+        """The settings of the home that submitted the job."""
+        theirs = self.context.job.settings.get("minecraft") if self.context.is_away else None
+        return self.context.home.settings.minecraft if theirs is None else Minecraft.model_validate(theirs)
+
+    @cached_property
     def saved(self) -> SavedServer:
-        return servers.saved(self.context.home, self.order.server)
+        home = self.context.home
+        ruled = replace(home, settings=home.settings.model_copy(update={"minecraft": self.rules}))
+        return servers.saved(ruled, self.order.server)
+
+    def require_inside(self, box: Box, heights: range) -> None:
+        """The machine whose password or login is used has a say in where Bob builds, too."""
+        for entry in (self.saved, servers.saved(self.context.home, self.order.server)):
+            siting.require_inside(box, heights, entry.region)
 
     @cached_property
     def build(self) -> Build:
@@ -65,8 +81,10 @@ class Shift:
             self.context.note(session, CHECKPOINT, checkpoint)
 
     def check(self) -> None:
-        if time.monotonic() - self._checked >= CHECK_SECONDS:
+        if (began := time.monotonic()) - self._checked >= CHECK_SECONDS:
             self.context.check()
+            if time.monotonic() - began >= STALE_SECONDS:
+                self.context.check()
             self._checked = time.monotonic()
 
     def pause(self, seconds: float) -> None:
