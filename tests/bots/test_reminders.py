@@ -98,6 +98,7 @@ def test_each_fires_once_after_a_kill_and_with_processes_racing(home, clock):
 
 @pytest.mark.slow
 def test_a_worker_fires_them_and_outlives_a_tick_that_fails(home, clock, monkeypatch, caplog):
+    from bobcrew.crew.errands import ERRANDS
     from bobcrew.runtime.jobs import engine
 
     monkeypatch.setattr(engine, "TICK_SECONDS", 0.01)
@@ -105,12 +106,13 @@ def test_a_worker_fires_them_and_outlives_a_tick_that_fails(home, clock, monkeyp
     clock.now += 60
     closing, faults = threading.Event(), [Refused("The disk is full.")] * 3
 
-    def tick():
+    def due(home):
         if faults:
             raise faults.pop()
-        reminders.fire_due(home)
+        return ERRANDS.due(home)
 
-    worker = threading.Thread(target=engine.work, args=(home, None, lambda: None, closing), kwargs={"tick": tick})
+    errands = {"errands": replace(ERRANDS, due=due)}
+    worker = threading.Thread(target=engine.work, args=(home, None, lambda: None, closing), kwargs=errands)
     worker.start()
     try:
         assert eventually(lambda: posted(home)) == ["Reminder: stretch"]

@@ -45,7 +45,7 @@ def test_with_no_channel_it_says_how_to_add_one_and_is_a_worker_until_interrupte
         assert workers.running(home) == 1
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(engine, "_due", due)
+    monkeypatch.setattr(engine, "_queue_jobs", due)
     ran = bob("serve", "--port", 0)
     assert (ran.json, "bob mc server add" in ran.err) == ({"stopped": True}, True)
 

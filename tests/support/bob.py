@@ -4,6 +4,7 @@ import contextlib
 import io
 import json
 import os
+import signal
 import subprocess
 import time
 from dataclasses import dataclass, field
@@ -86,6 +87,9 @@ class Bob:
         for process in self.started:
             if process.poll() is None:
                 process.terminate()
+                if {"worker", "serve"} & set(process.args):
+                    # SIGTERM alone would let its steps finish.
+                    process.send_signal(signal.SIGHUP)
                 process.communicate()
 
     def jobs(self):

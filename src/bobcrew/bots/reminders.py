@@ -24,7 +24,7 @@ LATE_SECONDS = 120
 NONE_SET = 'This room has no reminders. To set one, say "remind me tomorrow at 9am to ring the dentist".'
 
 
-def fire_due(home: Home) -> list[str]:
+def fire_due(home: Home, only: int | None = None) -> list[str]:
     """Post each reminder that is due to the outbox, and each scheduled request to the inbox, once.
 
     Returns the rooms that now have a message to handle. It calls no model.
@@ -32,7 +32,7 @@ def fire_due(home: Home) -> list[str]:
     now, rooms, notices = agenda.now(), [], []
     with home.store.read() as session:
         due = session.scalars(select(Reminder.id).where(Reminder.due <= now).order_by(Reminder.due)).all()
-    for number in due:
+    for number in due if only is None else [only]:
         with home.store.write() as session:
             row = session.get(Reminder, number)
             if row is None or row.due > now:

@@ -3,13 +3,13 @@
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from sqlalchemy import bindparam, exists, func, select
 from sqlalchemy.orm import Session
 
 from bobcrew.channels import lookout
-from bobcrew.crew import petitions, rooms, turns
+from bobcrew.crew import belonging, petitions, rooms, turns
 from bobcrew.crew.rooms import Room
 from bobcrew.crew.sitting import Listener
 from bobcrew.runtime import crashes, inbox
@@ -83,7 +83,15 @@ class Switchboard:
     def _waiting(self) -> list[str]:
         """The origins, by the age of their oldest message."""
         with self._fresh.home.store.read() as session:
-            return list(session.scalars(_WAITING))
+            return self._for_here(session, session.scalars(_WAITING).all())
+
+    def _for_here(self, session: Session, origins: Sequence[str]) -> list[str]:
+        home = self._fresh.home
+        if not home.store.is_shared:
+            return list(origins)
+        waiting = [message for origin in origins for message in rooms.unhandled(session, origin) if message.channel]
+        mine = [message for message in waiting if belonging.may_handle(session, home, message)]
+        return [rooms.origin_of(session, message.room) for message in mine]
 
     def _cut_short(self, session: Session) -> set[str]:
         """The origins of the messages that were stored as handled, and whose turn has not ended."""

@@ -62,6 +62,7 @@ class Terminal:
             yes=yes,
             follows=self._follows,
             files=files,
+            home=home.id,
         )
         try:
             with turns.turn(home, room) as turn:

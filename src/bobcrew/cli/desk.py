@@ -49,7 +49,7 @@ def follow(home: Home, job_id: str) -> bool:
                 seen = event.id
             if job.finished or state in (Status.WAITING, Status.PAUSED):
                 return True
-            if not (job.detached and workers.could_take(home, job_id)):
+            if not (job.detached and (state is Status.RUNNING or workers.could_take(home, job_id))):
                 return False
             time.sleep(LOOK_SECONDS)
     except KeyboardInterrupt:

@@ -1,35 +1,26 @@
-"""`bob jobs` and `bob worker`, and the way in which any command runs a job."""
+"""`bob jobs`, and the way in which any command runs a job."""
 
 import time
-from contextlib import suppress
-from typing import Any
+from collections.abc import Callable
 
 from cyclopts import App
 from sqlalchemy.orm import Session
 
-from bobcrew.cli import desk, output
+from bobcrew.cli import desk, job_following, job_lists, output
 from bobcrew.runtime import artifacts, decisions, leases, progress
 from bobcrew.runtime.errors import BadInput, BobError, Busy, NeedsAnswer
-from bobcrew.runtime.home import Fresh, Home, open_home
-from bobcrew.runtime.jobs import attendance, hosts, records, roster, workers
+from bobcrew.runtime.home import Home, open_home
+from bobcrew.runtime.jobs import attendance, hosts, records, routing, workers
 from bobcrew.runtime.jobs.records import Job, Result, Status
-from bobcrew.workshops import answering, registry
+from bobcrew.workshops import registry
 
-LISTED = 50
 CANCEL_WAIT_SECONDS = 10.0
+_ENDED = (Status.DONE, Status.FAILED, Status.CANCELLED)
 
-app = App(name="jobs", help="List, resume, answer and cancel jobs.")
-
-
-@app.default
-@app.command(name="list")
-def list_jobs() -> None:
-    """List the latest jobs, unfinished ones first."""
-    with open_home().store.read() as session:
-        jobs = [_summary(session, job) for job in records.latest(session, LISTED)]
-    columns = ("id", "status", "workshop", "created", "title")
-    text = output.table(columns, ([job[column] for column in columns] for job in jobs))
-    output.result(text if jobs else "There are no jobs yet.", jobs=jobs)
+app = App(name="jobs", help="List, follow, resume, answer and cancel jobs.")
+app.default(job_lists.list_jobs)
+app.command(job_lists.list_jobs, name="list")
+app.command(job_lists.list_workers, name="workers")
 
 
 @app.command
@@ -38,16 +29,28 @@ def show(job_id: str, /) -> None:
     home = open_home()
     with home.store.read() as session:
         job = records.find(session, job_id)
-        summary, decision = _summary(session, job), decisions.open_for(session, job_id)
+        summary, decision = job_lists.summary(session, home, job), decisions.open_for(session, job_id)
     events, files = [str(event) for event in progress.since(home.store, job_id)], _files(home, job.result)
     if job.result:
         last = job.result.report
     else:
-        last = how_to_answer(decision) if decision else records.next_step(job, summary["status"])
+        last = how_to_answer(decision) if decision else summary["held_up"] or records.next_step(job, summary["status"])
     text = "\n".join([f"{job.title} ({summary['status']})", *events, last, *files])
     output.result(
         text, **(job.result.facts if job.result else job.interim or {}) | summary, progress=events, files=files
     )
+
+
+@app.command
+def follow(job_id: str, /) -> int:
+    """Show a job's progress as it comes, wherever it runs, and exit as the job does. Ctrl-C leaves it running."""
+    home = open_home()
+    job, state = job_following.until_at_rest(home, job_id)
+    if job.result:
+        return report(home, job.result.model_copy(update={"facts": job.result.facts | {"id": job_id, "status": state}}))
+    with home.store.read() as session:
+        decision = decisions.open_for(session, job_id)
+    raise _at_rest(job, state, decision)
 
 
 @app.command
@@ -70,45 +73,38 @@ def answer(job_id: str, option: str, /) -> int:
 
 
 @app.command
-def cancel(job_id: str, /) -> None:
-    """End a job. What it has finished is kept."""
-    home = open_home()
-    with home.store.write() as session:
-        _unfinished(session, job_id).cancelling = True
-    deadline = time.monotonic() + CANCEL_WAIT_SECONDS
-    while _is_carried(home, job_id) and time.monotonic() < deadline:
-        time.sleep(0.1)
-    if status_of(home, job_id) in (Status.QUEUED, Status.INTERRUPTED):
-        registry.carry(home, job_id, lambda event: None)
-    show(job_id)
-
-
-def worker(*, jobs: int = roster.PLACES) -> None:
-    """Run detached jobs until stopped. A job that a stopped or killed worker leaves is taken up by the next.
+def cancel(job_id: str, /, *, abandon: bool = False) -> None:
+    """End a job, wherever it runs. What it has finished is kept.
 
     Parameters
     ----------
-    jobs
-        How many it runs at once.
+    abandon
+        End it without putting its work away, as when the only machine that could do that is gone.
     """
-    if not 1 <= jobs <= roster.MAX_PLACES:
-        raise BadInput(f"--jobs takes a number from 1 to {roster.MAX_PLACES}.")
-    from bobcrew.crew import turns
-    from bobcrew.runtime.jobs import engine
+    home = open_home()
+    with home.store.write() as session:
+        job = _unfinished(session, job_id)
+        if abandon and leases.is_held(session, job.lease):
+            raise Busy(f"Job {job_id} is running, so it can put its work away. Cancel it without --abandon.")
+        job.cancelling, job.dispatched = True, job.dispatched if job.worker else None
+        if abandon:
+            records.finish(session, job, Result(ok=False, report="The job was abandoned. Its work was left as it lay."))
+    _wait_while(lambda: _is_carried(home, job_id))
+    if status_of(home, job_id) in (Status.QUEUED, Status.INTERRUPTED):
+        job, _ = registry.carry(home, job_id, lambda event: None)
+        if not (job.finished or registry.can_carry(home, job)):
+            _wait_while(lambda: status_of(home, job_id) not in _ENDED and workers.could_take(home, job_id))
+            if status_of(home, job_id) not in _ENDED:
+                output.note(
+                    f"It ends once a worker has put its work away, or now with `bob jobs cancel {job_id} --abandon`."
+                )
+    show(job_id)
 
-    fresh = Fresh(open_home())
 
-    def tend() -> None:
-        # A failure is stored with its question.
-        with suppress(Exception):
-            answering.finish_all(fresh.home)
-        registry.tend(fresh.home)
-
-    with suppress(KeyboardInterrupt):
-        engine.work(
-            fresh.home, registry.advance, tend, tick=lambda: turns.attend(fresh.home), lacks=registry.lacks, places=jobs
-        )
-    output.result("The worker has stopped.", stopped=True)
+def _wait_while(condition: Callable[[], bool]) -> None:
+    deadline = time.monotonic() + CANCEL_WAIT_SECONDS
+    while condition() and time.monotonic() < deadline:
+        time.sleep(0.1)
 
 
 def go_on(home: Home, job_id: str, *, in_worker: bool = False) -> int:
@@ -145,15 +141,19 @@ def carry(home: Home, job_id: str) -> Result:
                 continue
         if job.result:
             return job.result
-        standing = (job.interim or {}) | {"id": job_id}
         with home.store.read() as session:
             decision = decisions.open_for(session, job_id)
-        if decision is None:
-            raise Busy(f"Job {job_id} is {state}. {records.next_step(job, state)}", **standing).as_logged()
-        if not output.can_prompt():
-            offered = {"options": decision.options, "trade_offs": decision.trade_offs or {}}
-            raise NeedsAnswer(how_to_answer(decision), **standing, **offered).as_logged()
+        if decision is None or not output.can_prompt():
+            raise _at_rest(job, state, decision)
         handed_over = not desk.ask(home, decision) or handed_over
+
+
+def _at_rest(job: Job, state: Status, decision: decisions.Decision | None) -> BobError:
+    standing = (job.interim or {}) | {"id": job.id}
+    if decision is None:
+        return Busy(f"Job {job.id} is {state}. {records.next_step(job, state)}", **standing).as_logged()
+    offered = {"options": decision.options, "trade_offs": decision.trade_offs or {}}
+    return NeedsAnswer(how_to_answer(decision), **standing, **offered).as_logged()
 
 
 def report(home: Home, result: Result, **more: object) -> int:
@@ -164,8 +164,11 @@ def report(home: Home, result: Result, **more: object) -> int:
 
 
 def hand_over(home: Home, job_id: str) -> int:
-    workers.ensure_one(home, job_id)
-    output.result(f"A worker is taking job {job_id}. Follow it with `bob jobs show {job_id}`.", id=job_id)
+    coming = workers.ensure_one(home, job_id)
+    with home.store.read() as session:
+        why = "" if coming else routing.held_up(session, records.find(session, job_id), shared=home.store.is_shared)
+    first = f"Job {job_id} waits. {why}" if why else f"A worker is taking job {job_id}."
+    output.result(f"{first} Follow it with `bob jobs follow {job_id}`.", id=job_id)
     return 0
 
 
@@ -184,16 +187,6 @@ def _is_carried(home: Home, job_id: str) -> bool:
 def status_of(home: Home, job_id: str) -> Status:
     with home.store.read() as session:
         return records.status(session, records.find(session, job_id))
-
-
-def _summary(session: Session, job: Job) -> dict[str, Any]:
-    return {
-        "id": job.id,
-        "status": records.status(session, job),
-        "workshop": job.workshop,
-        "created": time.strftime("%Y-%m-%d %H:%M", time.localtime(job.created)),
-        "title": job.title,
-    }
 
 
 def how_to_answer(decision: decisions.Decision) -> str:

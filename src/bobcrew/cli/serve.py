@@ -6,9 +6,9 @@ from contextlib import suppress
 from cyclopts import App
 
 from bobcrew.channels.web import presence, tokens
-from bobcrew.cli import output
+from bobcrew.cli import output, worker
 from bobcrew.runtime.errors import Refused
-from bobcrew.runtime.home import Fresh, open_home
+from bobcrew.runtime.home import open_home
 
 NO_CHANNEL = (
     "No chat is set up. `bob channel add` adds a chat service, and `bob mc server add NAME --player HOST:PORT --owner "
@@ -22,7 +22,8 @@ app = App(name="serve", help="Run the web page, the channels and a worker, until
 def serve(*, port: int | None = None) -> None:
     """Run the web page and its API, every chat that is set up, and a worker, until stopped.
 
-    Ctrl-C or SIGTERM stops it. Its unfinished jobs go on when it is started again.
+    Ctrl-C stops it at once, and SIGTERM after the steps that are under way.
+    Its unfinished jobs go on when it is started again.
 
     Parameters
     ----------
@@ -37,16 +38,13 @@ def serve(*, port: int | None = None) -> None:
     from bobcrew.channels.warming import Warming
     from bobcrew.channels.web import channel as web
     from bobcrew.cli.chat import slash
-    from bobcrew.crew import turns
     from bobcrew.runtime import privacy
-    from bobcrew.runtime.jobs import engine
-    from bobcrew.workshops import registry
 
     home = open_home()
     for finding in privacy.mend(home):
         output.note(finding.detail)
     chats: list[Channel] = [*minecraft.configured(home), *messaging.configured(home)]
-    switchboard, fresh = Switchboard(home), Fresh(home)
+    switchboard = Switchboard(home)
     with suppress(KeyboardInterrupt), web.opened(home, port, switchboard, slash.for_the_web) as page:
         # Anything but a terminal may be a log.
         if sys.stderr.isatty():
@@ -57,14 +55,8 @@ def serve(*, port: int | None = None) -> None:
             output.note(NO_CHANNEL)
         # The worker stops first, as its jobs use the channels' logins to put their work away.
         with serving.running(home, [switchboard, page, *chats, Warming(home)]):
-            engine.work(
-                home,
-                registry.advance,
-                lambda: registry.tend(fresh.home),
-                tick=lambda: turns.attend(fresh.home),
-                lacks=registry.lacks,
-            )
-    output.result("Bob has stopped serving.", stopped=True)
+            worker.work(home)
+    worker.stopped("Bob has stopped serving.")
 
 
 @app.command

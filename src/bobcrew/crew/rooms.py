@@ -158,6 +158,7 @@ def receive(
     yes: bool,
     follows: bool = False,
     files: Sequence[Artifact] = (),
+    home: str | None = None,
 ) -> int:
     """Store a message, before anything is done about it. Returns its id.
 
@@ -165,7 +166,7 @@ def receive(
     """
     place = str(folder).encode(errors="replace").decode() if folder else None
     message = Message(room=room, text=text, sender=sender, role=role, folder=place, yes=yes, follows=follows)
-    message.files = [file.model_dump() for file in files]
+    message.files, message.home = [file.model_dump() for file in files], home
     with store.write() as session:
         admit(session, message)
     return message.id

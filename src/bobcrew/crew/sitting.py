@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 
 from bobcrew.bots import reminders, roster
 from bobcrew.bots.scene import Rights, Scene
-from bobcrew.crew import accounting, offers, people, petitions, rooms
+from bobcrew.crew import accounting, belonging, offers, people, petitions, rooms
 from bobcrew.crew.chats import Chat
 from bobcrew.crew.flow import Flow, Move, Phase, notice
 from bobcrew.crew.tray import Tray
@@ -154,6 +154,8 @@ class Sitting:
             if move.approved and move.flow.plan:
                 approval = f"{self.room} {self.message.id} {self.message.received}"
                 room, queue = None if move.flow.plan.for_guests else self.room, move.flow.request.guest
+                if registry.place_of(self.home, move.flow.plan):
+                    belonging.refuse_foreign(session, self.home, self.room, move.flow.request.folder)
                 try:
                     job = registry.submit(session, self.home, move.flow.plan, approval, room=room, queue=queue)
                 except Busy as busy:

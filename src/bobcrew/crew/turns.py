@@ -1,14 +1,15 @@
 """Handles the inbox of a room and of its project rooms, which one lease holds together."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
 from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from bobcrew.bots import actions, reminders
-from bobcrew.crew import access, granting, moving, rooms, routing
+from bobcrew.crew import access, belonging, granting, moving, rooms, routing
 from bobcrew.crew.flow import Flow, Phase
 from bobcrew.crew.sitting import Listener, Sitting
 from bobcrew.runtime import crashes, leases, outbox, reasons, secrets
@@ -39,7 +40,7 @@ class Turn:
 
     def handle_inbox(self, listener: Listener | None = None, *, only: Callable[[Message], object] = bool) -> None:
         with self.home.store.read() as session:
-            messages = rooms.unhandled(session, self.origin)
+            messages = self._for_here(session, rooms.unhandled(session, self.origin))
         for message in filter(only, messages):
             (self._serve if message.channel else self._handle)(message, listener or Listener())
 
@@ -48,6 +49,7 @@ class Turn:
         with self.home.store.read() as session:
             here = Message.room.in_(rooms.family(session, self.origin)), Message.handled.is_not(None)
             cut = session.scalars(select(Message).where(*here, *WITHOUT_OUTCOME).order_by(Message.id)).all()
+            cut = self._for_here(session, cut)
         for message in cut:
             self._serve(message, listener)
 
@@ -59,6 +61,9 @@ class Turn:
             flow = rooms.catch_up(session, room)
             actions.put_to_user(session, room)
         return flow
+
+    def _for_here(self, session: Session, messages: Sequence[Message]) -> list[Message]:
+        return [message for message in messages if belonging.may_handle(session, self.home, message)]
 
     def _handle(self, message: Message, listener: Listener) -> None:
         sitting = Sitting(home=self.home, origin=self.origin, lease=self.lease, message=message, listener=listener)
@@ -147,6 +152,10 @@ def attend(home: Home) -> None:
     with home.store.read() as session:
         due = session.scalars(_SCHEDULED).all()
     for room in due:
-        # Whoever holds the room answers them, or else the next call does.
-        with suppress(Busy), turn(home, room, wait=False) as held:
-            held.handle_inbox(only=lambda message: message.role == reminders.SCHEDULE)
+        answer_schedules(home, room, wait=False)
+
+
+def answer_schedules(home: Home, room: str, *, wait: bool) -> None:
+    # Whoever holds the room answers them, or else the next call does.
+    with suppress(Busy), turn(home, room, wait=wait) as held:
+        held.handle_inbox(only=lambda message: message.role == reminders.SCHEDULE)

@@ -44,6 +44,8 @@ class Message(Table):
     text: Mapped[str]
     folder: Mapped[str | None]
     """Where the sender was, if on this machine."""
+    home: Mapped[str | None]
+    """The id of the home that it came in by."""
     yes: Mapped[bool]
     """Whether it came with `--yes`."""
     seen_plan: Mapped[str | None]

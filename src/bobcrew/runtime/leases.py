@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 from sqlalchemy.orm import Mapped, Session
 
 from bobcrew.runtime import processes
@@ -53,8 +53,30 @@ class Lease:
         """Stop the transaction unless this lease is still the current one."""
         row = session.get(LeaseRow, self.resource)
         if row is None or row.epoch != self.epoch or row.holder is None:
-            raise LeaseLost(f"Another Bob process took over {self.resource}. See `bob jobs`.")
+            raise self._lost()
         return row
+
+    def confirm(self, session: Session) -> None:
+        """Fence a change outside the store, which nobody can refuse once it is on its way.
+
+        So a lease that is about to expire, as after a freeze, is renewed first.
+        """
+        if clock.now(session) - self.fence(session).heartbeat > self.store.lease_seconds / 2:
+            self.renew()
+
+    def renew(self) -> None:
+        """It does not queue among the writers, so that one which is frozen cannot make the others' leases expire."""
+        mine = LeaseRow.resource == self.resource, LeaseRow.epoch == self.epoch, LeaseRow.holder.is_not(None)
+        beat = update(LeaseRow).where(*mine).values(heartbeat=clock.in_statement(shared=self.store.is_shared))
+        if not self.store.touch(beat):
+            raise self._lost()
+
+    def release(self) -> None:
+        with _or_let_expire(), self.store.write() as session:
+            self.fence(session).holder = None
+
+    def _lost(self) -> LeaseLost:
+        return LeaseLost(f"Another Bob process took over {self.resource}. See `bob jobs`.")
 
 
 def is_held(session: Session, resource: str) -> bool:
@@ -69,7 +91,8 @@ def held(session: Session, prefix: str) -> list[str]:
 
 def take(store: Store, resource: str, job: str | None = None) -> Lease:
     with store.write() as session:
-        row = session.get(LeaseRow, resource) or LeaseRow(resource=resource, epoch=0)
+        # Locked, so that no renewal slips in between the look and the taking.
+        row = session.get(LeaseRow, resource, with_for_update=store.is_shared) or LeaseRow(resource=resource, epoch=0)
         if row.is_live(clock.now(session)):
             holder = f"job {row.job}" if row.job else "another Bob process"
             raise Busy(f"{resource} is in use by {holder}. Wait for it to finish; `bob jobs` shows what is running.")
@@ -97,21 +120,19 @@ def hold(store: Store, resource: str, *, job: str | None = None, wait: float = 0
         yield lease
     finally:
         done.set()
-        _renew(lease, release=True)
+        lease.release()
 
 
 def _beat(lease: Lease, done: threading.Event) -> None:
     while not done.wait(lease.store.lease_seconds / BEATS_PER_LEASE):
-        _renew(lease, release=False)
+        with _or_let_expire():
+            lease.renew()
 
 
-def _renew(lease: Lease, *, release: bool) -> None:
+@contextmanager
+def _or_let_expire() -> Iterator[None]:
     try:
-        with lease.store.write() as session:
-            row = lease.fence(session)
-            row.heartbeat = clock.now(session)
-            if release:
-                row.holder = None
+        yield
     except (LeaseLost, StoreFailed) as error:
         # A lease that cannot be renewed expires, and its holder learns of that at the next fence.
         logging.getLogger(__name__).debug("%s", error)

@@ -92,6 +92,8 @@ class Settings(BaseSettings):
     """PostgreSQL, instead of the SQLite files in Bob's home."""
     lease_seconds: float = Field(default=LEASE_SECONDS, ge=1, le=3600)
     """How long a process may be silent before the others take over its jobs."""
+    drain_seconds: float = Field(default=30.0, ge=0, le=86_400)
+    """How long a worker lets the steps that are under way go on after SIGTERM."""
     github: ForgeAccount = ForgeAccount()
     """github.com, or the GitHub Enterprise server at its `url`."""
     gitea: ForgeAccount = ForgeAccount()

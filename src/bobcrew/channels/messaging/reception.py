@@ -137,6 +137,7 @@ class Reception:
             room=room,
             follows=True,
             channel=self._channel,
+            home=self._fresh.home.id,
             sender=f"{name} ({incoming.sender})" if name else incoming.sender,
             role=role,
             text=text,

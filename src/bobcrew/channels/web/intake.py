@@ -51,6 +51,7 @@ def take(home: Home, room: str, said: Said) -> Taken:
     files = [artifacts.keep(home.store, name, data).model_dump() for name, data in readable]
     digest = hashlib.sha256(ascii((said.text, said.yes, said.folder, files, pressed)).encode()).hexdigest()
     message = Message(room=room, channel=CHANNEL, sender=CHANNEL, role=OWNER, text=said.text, files=files)
+    message.home = home.id
     message.folder, message.yes, message.follows, message.pressed = said.folder, said.yes, said.follow, pressed
     with home.store.write() as session:
         origin = rooms.origin_of(session, room)

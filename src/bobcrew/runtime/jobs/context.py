@@ -22,6 +22,7 @@ from bobcrew.runtime.jobs.records import Job, Note
 from bobcrew.runtime.leases import Lease
 from bobcrew.runtime.progress import Progress
 from bobcrew.runtime.store import clock
+from bobcrew.runtime.store.database import StoreFailed
 
 T = TypeVar("T")
 SENDER = "sender"
@@ -61,13 +62,20 @@ class Context:
 
     def check(self) -> None:
         """Raise if the job must stop. Call it often in long steps, and before any change outside the store."""
-        with self.home.store.read() as session:
-            for lease in self.leases:
-                lease.fence(session)
-            if session.get_one(Job, self.job.id).cancelling:
-                raise Cancelled("The job was cancelled.")
+        try:
+            self._confirm()
+        except StoreFailed:
+            # The database may have restarted under this one look, which is no reason to end an agent.
+            self._confirm()
         if self.closing.is_set() or self.parts.halting.is_set():
             raise Suspended
+
+    def _confirm(self) -> None:
+        with self.home.store.read() as session:
+            for lease in self.leases:
+                lease.confirm(session)
+            if session.get_one(Job, self.job.id).cancelling:
+                raise Cancelled("The job was cancelled.")
 
     @property
     def has_turn(self) -> bool:

@@ -9,13 +9,18 @@ from dataclasses import dataclass, field
 from sqlalchemy.orm import Session
 
 from bobcrew.runtime import leases
+from bobcrew.runtime.errors import Refused
 from bobcrew.runtime.home import Fresh, Home
-from bobcrew.runtime.jobs import hosts, records, roster, routing
+from bobcrew.runtime.jobs import hosts, outages, records, roster, routing
 from bobcrew.runtime.jobs.records import Job
 from bobcrew.runtime.jobs.roster import Worker
-from bobcrew.runtime.store import clock
+from bobcrew.runtime.store import clock, database
 
 Lacks = Callable[[Home, Job], str]
+
+
+class Dismissed(Refused):
+    """The worker may take no more jobs."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,14 +51,14 @@ class Enrolment:
 
     def claim(self) -> list[Claim]:
         """Its share of the due jobs, each marked as dispatched to it, for a new run."""
-        store = self.fresh.home.store
+        home, store = self.fresh.home, self.fresh.home.store
         with store.read() as session:
-            said = session.get_one(Worker, self.id).lacks
-            roaming = [job for job in records.unfinished(session) if job.roams and job.detached]
-            idle = [job for job in roaming if not leases.is_held(session, job.lease)]
-        if (verdicts := self._look_at(idle)) != said:
+            said, full = self._row(session).lacks, outages.lack_of_room(home.path)
+            asked = [job for job in records.unfinished(session) if job.detached and (job.roams or full)]
+            idle = [job for job in asked if not leases.is_held(session, job.lease)]
+        if (verdicts := {job.id: full for job in idle} if full else self._look_at(idle)) != said:
             with store.write() as session:
-                session.get_one(Worker, self.id).lacks = verdicts
+                self._row(session).lacks = verdicts
         with store.read() as session:
             if not self._share(session):
                 return []
@@ -63,6 +68,20 @@ class Enrolment:
                 job = claim.job
                 job.runs, job.dispatched, job.worker = job.runs + 1, clock.now(session), self.id
         return claims
+
+    def take_no_more(self) -> None:
+        with self.fresh.home.store.write() as session:
+            if row := session.get(Worker, self.id):
+                row.draining = True
+
+    def _row(self, session: Session) -> Worker:
+        if not database.is_current(session):
+            raise Dismissed(
+                "A newer release of bobcrew has upgraded the database, so this worker stops. Upgrade bobcrew."
+            )
+        if (row := session.get(Worker, self.id)) is None:
+            raise Dismissed("This worker was silent for so long that the others have forgotten it. Start it again.")
+        return row
 
     def _look_at(self, jobs: list[Job]) -> dict[str, str]:
         """A look may run a program or call a server, so its verdict is kept for as long as a lease lasts."""
@@ -80,7 +99,7 @@ class Enrolment:
         due = [job for job in jobs if routing.is_due(session, job, store.lease_seconds)]
         if not due:
             return []
-        me, shared = session.get_one(Worker, self.id), store.is_shared
+        me, shared = self._row(session), store.is_shared
         hosted = [job for job in due if hosts.is_hosted(session, job.resource)]
         load = routing.load(session, [job for job in jobs if job not in due])
         shares = routing.share([job for job in due if job not in hosted], roster.live(session), load, shared=shared)

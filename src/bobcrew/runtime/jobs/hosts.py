@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 
 from bobcrew.runtime import leases, processes, progress
 from bobcrew.runtime.errors import Busy
-from bobcrew.runtime.jobs import records
+from bobcrew.runtime.jobs import records, roster
 from bobcrew.runtime.jobs.records import Status
 from bobcrew.runtime.progress import Progress
 from bobcrew.runtime.store import clock
@@ -33,6 +33,13 @@ def hold(store: Store, resource: str) -> AbstractContextManager[leases.Lease]:
 
 def is_hosted(session: Session, resource: str | None) -> bool:
     return resource is not None and leases.is_held(session, HOST_LEASE + resource)
+
+
+def is_host(session: Session, resource: str | None, worker: str) -> bool:
+    host, own = (
+        session.get(leases.LeaseRow, name) for name in (f"{HOST_LEASE}{resource}", roster.WORKER_LEASE + worker)
+    )
+    return host is not None and own is not None and host.holder == own.holder
 
 
 def is_hosted_elsewhere(session: Session, resource: str | None) -> bool:

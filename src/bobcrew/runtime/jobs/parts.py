@@ -37,6 +37,12 @@ class Parts:
             if self._faults:
                 raise self._faults.pop(0)
 
+    def finish(self, closing: threading.Event) -> None:
+        """Wait for the parts that have been launched to end by themselves, or for `closing`."""
+        with self._changed:
+            while set(self._work) - set(self._unlaunched) and not closing.is_set():
+                self._changed.wait(0.1)
+
     def halt(self) -> None:
         """Stop every part, and wait until they have stopped."""
         self.halting.set()

@@ -3,16 +3,19 @@
 import socket
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from bobcrew.runtime import leases
 from bobcrew.runtime.home import Home
+from bobcrew.runtime.store import clock
 from bobcrew.runtime.store.tables import Key, Table
 
 WORKER_LEASE = "worker "
 PLACES = 8
 MAX_PLACES = 64
+FORGOTTEN_SECONDS = 7 * 86_400
+"""A worker that has been silent for less may only be on a machine that sleeps."""
 
 
 class HomeRow(Table):
@@ -32,7 +35,7 @@ class Worker(Table):
     """How many jobs it carries at once."""
     draining: Mapped[bool] = mapped_column(default=False)
     lacks: Mapped[dict[str, Any]] = mapped_column(default=dict)
-    """For each roaming job without a process that it has looked at, what it lacks. Empty if nothing."""
+    """For each job without a process that it has looked at, what it lacks. Empty if nothing."""
     started: Mapped[float]
 
 
@@ -40,6 +43,19 @@ def live(session: Session) -> list[Worker]:
     held = leases.held(session, WORKER_LEASE)
     ids = [resource.removeprefix(WORKER_LEASE) for resource in held]
     return list(session.scalars(select(Worker).where(Worker.id.in_(ids)).order_by(Worker.started, Worker.id)))
+
+
+def gone(session: Session) -> list[str]:
+    """The ids of the workers that have stopped, or have been silent for long."""
+    row = leases.LeaseRow
+    over = row.holder.is_(None) | (row.heartbeat < clock.now(session) - FORGOTTEN_SECONDS)
+    names = session.scalars(select(row.resource).where(row.resource.startswith(WORKER_LEASE), over))
+    return [name.removeprefix(WORKER_LEASE) for name in names]
+
+
+def forget(session: Session, worker: str) -> None:
+    session.execute(delete(Worker).where(Worker.id == worker))
+    session.execute(delete(leases.LeaseRow).where(leases.LeaseRow.resource == WORKER_LEASE + worker))
 
 
 def introduce(session: Session, home: Home) -> None:

@@ -12,6 +12,8 @@ from bobcrew.runtime.jobs.records import Job, Status
 from bobcrew.runtime.jobs.roster import Worker
 from bobcrew.runtime.store import clock
 
+NO_WORKER = "No worker is running. Start one with `bob worker`."
+
 
 def owner(job: Job) -> str | None:
     """A job from before homes had ids belongs to the first that takes it up."""
@@ -24,9 +26,7 @@ def is_own(home: Home, job: Job) -> bool:
 
 def may_take(worker: Worker, job: Job, *, shared: bool) -> bool:
     """A worker that has not yet looked at a roaming job counts as able, so that the first to look does not take all."""
-    if not shared:
-        return True
-    return not worker.lacks.get(job.id) if job.roams else owner(job) in (None, worker.home)
+    return not worker.lacks.get(job.id) and (job.roams or not shared or owner(job) in (None, worker.home))
 
 
 def share(jobs: Sequence[Job], workers: Sequence[Worker], load: Mapping[str, int], *, shared: bool) -> dict[str, str]:
@@ -60,14 +60,26 @@ def is_due(session: Session, job: Job, patience: float) -> bool:
     )
 
 
+def held_up(session: Session, job: Job, *, shared: bool) -> str:
+    """Why a job that wants a worker will get none as things stand. Empty for any other job."""
+    wants = job.detached and records.status(session, job) in (Status.QUEUED, Status.INTERRUPTED)
+    return obstacle(session, job, shared=shared) if wants else ""
+
+
 def obstacle(session: Session, job: Job, *, shared: bool) -> str:
     """Why no running worker can take the job, in words. Empty if one can."""
     workers = [worker for worker in roster.live(session) if not worker.draining]
+    if hosts.is_hosted(session, job.resource):
+        workers = [worker for worker in workers if hosts.is_host(session, job.resource, worker.id)] or workers
     if any(may_take(worker, job, shared=shared) for worker in workers):
         return ""
     if shared and not job.roams and (home := owner(job)):
-        return f"It can run only on {roster.name_of(session, home)}, which has no worker. Start `bob worker` there."
+        name = roster.name_of(session, home)
+        if not any(worker.home == home for worker in roster.live(session) if not worker.draining):
+            return f"It can run only on {name}, which has no worker. Start `bob worker` there."
+        if not (workers := [worker for worker in workers if worker.home == home]):
+            return f"It can run only on {name}, and another machine's `bob serve` is logged in to its server."
     if not workers:
-        return "No worker is running. Start one with `bob worker`."
+        return NO_WORKER
     reasons = {f"{roster.name_of(session, worker.home)}: {worker.lacks[job.id].rstrip('.')}." for worker in workers}
     return f"No running worker can take it. {' '.join(sorted(reasons))}"

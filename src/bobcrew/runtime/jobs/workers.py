@@ -23,14 +23,15 @@ def could_take(home: Home, job_id: str) -> bool:
         return not routing.obstacle(session, records.find(session, job_id), shared=home.store.is_shared)
 
 
-def ensure_one(home: Home, job_id: str) -> None:
-    """Start a worker here, if no running one could take the job and one of this home might."""
+def ensure_one(home: Home, job_id: str) -> bool:
+    """Start a worker here, if no running one could take the job and one of this home might. Says whether it did."""
     deadline = time.monotonic() + VERDICT_SECONDS
     while (wanted := _is_wanted(home, job_id)) is None and time.monotonic() < deadline:
         time.sleep(0.1)
     if wanted is not False:
         # -P keeps the user's folder off the import path, where a file of theirs could shadow a library.
         processes.start_detached([sys.executable, "-P", "-m", "bobcrew", "worker"], home.path / "logs" / "worker.log")
+    return wanted is not False
 
 
 def _is_wanted(home: Home, job_id: str) -> bool | None:

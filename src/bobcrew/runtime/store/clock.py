@@ -2,6 +2,7 @@
 
 import time
 
+from sqlalchemy import ColumnElement, extract, func
 from sqlalchemy.orm import Session
 
 _NOW = "now"
@@ -15,3 +16,7 @@ def now(session: Session) -> float:
         asked = session.connection().exec_driver_sql("SELECT extract(epoch FROM clock_timestamp())")
         session.info[_NOW] = asked.scalar_one()
     return float(session.info[_NOW])
+
+
+def in_statement(*, shared: bool) -> ColumnElement[int] | float:
+    return extract("epoch", func.clock_timestamp()) if shared else time.time()

@@ -7,20 +7,19 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, create_engine, event, inspect, text
+from sqlalchemy import URL, Connection, Update, create_engine, event, inspect, text
 from sqlalchemy.exc import DBAPIError, IntegrityError
 from sqlalchemy.orm import Session
 
 from bobcrew.runtime.errors import BobError, Refused
 from bobcrew.runtime.settings import LEASE_SECONDS
-from bobcrew.runtime.store import postgres, untouched
+from bobcrew.runtime.store import postgres, untouched, waiting
 from bobcrew.runtime.store.sessions import Transaction, afterwards
 
-REVISION = "0030"
+REVISION = "0031"
 """The newest migration. Alembic is slow to import, so it loads only for a store at another revision."""
 BUSY_SECONDS = 30
 KEPT_CONNECTIONS = 40
-_WRITER_LOCK = 0x626F62
 _ONE_SNAPSHOT = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"
 _OPENING = threading.Lock()
 """A process's connections to one SQLite file share their index of its log, which `untouched` opens read-only."""
@@ -56,10 +55,14 @@ class Store:
             event.listen(self._engine, "connect", _prepare_sqlite)
         else:
             self._engine = create_engine(
-                self.url, pool_pre_ping=True, json_serializer=postgres.as_json, connect_args={"connect_timeout": 10}
+                self.url,
+                pool_pre_ping=True,
+                max_overflow=-1,
+                json_serializer=postgres.as_json,
+                connect_args=waiting.CONNECTING,
             )
             event.listen(self._engine, "connect", postgres.prepare)
-        self._writing = threading.Lock()
+        self._writing, self._patience = threading.Lock(), waiting.Patience()
         try:
             if self._revision_if_known() != REVISION and migrate:
                 self._migrate()
@@ -79,7 +82,7 @@ class Store:
     @contextmanager
     def write(self) -> Iterator[Session]:
         """A transaction that no other writer overlaps, so that what it read still holds when it commits."""
-        opening = "BEGIN IMMEDIATE" if self._embedded else f"SELECT pg_advisory_xact_lock({_WRITER_LOCK})"
+        opening = "BEGIN IMMEDIATE" if self._embedded else waiting.writers_opening(self.lease_seconds)
         # SQLite has a writer sleep and try again, so among many threads one could wait for seconds.
         if not self._writing.acquire(timeout=2 * BUSY_SECONDS):
             raise StoreFailed(f"Cannot use Bob's database, {self.place}: it stays locked. Try again.")
@@ -91,15 +94,39 @@ class Store:
         for call in afterwards(session):
             call()
 
+    def touch(self, statement: Update) -> int:
+        """Run one statement that depends on nothing read before, and count its rows. On PostgreSQL it takes no turn."""
+        if self._embedded:
+            with self.write() as session:
+                return session.connection().execute(statement).rowcount
+        with self._failing(), self._connect() as connection:
+            return connection.execution_options(isolation_level="AUTOCOMMIT").execute(statement).rowcount
+
+    def patient(self) -> AbstractContextManager[None]:
+        """Meanwhile a server that is away is waited for, as long as a lease lasts, so that a restart stops no work."""
+        return self._patience.lasting(self.lease_seconds)
+
     def close(self) -> None:
         self._engine.dispose()
 
     @contextmanager
     def _transaction(self, opening: str) -> Iterator[Session]:
+        with (
+            self._failing(),
+            self._connect() as connection,
+            Transaction(connection, expire_on_commit=False) as session,
+            session.begin(),
+        ):
+            session.connection().exec_driver_sql(opening)
+            yield session
+
+    def _connect(self) -> Connection:
+        return self._engine.connect() if self._embedded else self._patience.get(self._engine.connect)
+
+    @contextmanager
+    def _failing(self) -> Iterator[None]:
         try:
-            with Transaction(self._engine, expire_on_commit=False) as session, session.begin():
-                session.connection().exec_driver_sql(opening)
-                yield session
+            yield
         except IntegrityError:
             raise
         except DBAPIError as error:
@@ -126,6 +153,11 @@ def known(revision: str | None, place: str) -> str | None:
     if revision and not (revision.isdigit() and int(revision) <= int(REVISION)):
         raise Newer(place)
     return revision
+
+
+def is_current(session: Session) -> bool:
+    """False once a newer release has upgraded a store that this process has open."""
+    return bool(session.connection().exec_driver_sql("SELECT version_num FROM alembic_version").scalar() == REVISION)
 
 
 def _revision(connection: Connection) -> str | None:
