@@ -6,11 +6,11 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from bobcrew.channels.alarms import LOOK_SECONDS
 from bobcrew.crew import notices
 from bobcrew.runtime import crashes
 from bobcrew.runtime.home import Fresh
 
-LOOK_SECONDS = 0.5
 STOP_SECONDS = 5.0
 THOROUGH_SECONDS = 30.0
 """What leaves no trace in `notices.stamp`, such as a change to the settings, is seen this soon."""

@@ -9,6 +9,7 @@ from sqlalchemy import bindparam, exists, func, select
 from sqlalchemy.orm import Session
 
 from bobcrew.channels import lookout
+from bobcrew.channels.alarms import LOOK_SECONDS
 from bobcrew.crew import belonging, petitions, rooms, turns
 from bobcrew.crew.rooms import Room
 from bobcrew.crew.sitting import Listener
@@ -20,8 +21,6 @@ from bobcrew.runtime.inbox import Message
 from bobcrew.runtime.jobs.records import Job
 
 MAX_ROOMS_AT_ONCE = 32
-LOOK_SECONDS = 0.5
-"""How soon it notices what another process has stored."""
 AFTER_A_FAULT_SECONDS = 5.0
 HEAD_START_SECONDS = 0.006
 """For a reply, over the rest of its turn. Python runs one thread at a time, so side by side both take twice as long."""

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from sqlalchemy import bindparam, func, select, update
 
+from bobcrew.channels.alarms import LOOK_SECONDS, Alarm
 from bobcrew.channels.messaging import bounces, loading, packing
 from bobcrew.channels.messaging.loading import Load
 from bobcrew.channels.messaging.pacing import Pace
@@ -22,8 +23,6 @@ from bobcrew.runtime.leases import Lease, LeaseLost
 from bobcrew.runtime.outbox import OutboxRow
 from bobcrew.runtime.store.database import StoreFailed
 
-LOOK_SECONDS = 0.5
-"""How soon it notices what another process has stored."""
 SEND_SECONDS = 180.0
 SETTLE_SECONDS = 1.0
 LONGEST_LATER_SECONDS = 3600.0
@@ -45,28 +44,19 @@ log = logging.getLogger(__name__)
 class Courier:
     def __init__(self, fresh: Fresh, channel: str, service: Service, lease: Lease) -> None:
         self._fresh, self._channel, self._service, self._lease = fresh, channel, service, lease
-        self._store, self._woken, self._pace = fresh.home.store, asyncio.Event(), Pace(service.manners.overall)
+        self._store, self._alarm, self._pace = fresh.home.store, Alarm(), Pace(service.manners.overall)
         self._paces: dict[str, Pace] = {}
         self._busy: set[str] = set()
         self._sending: dict[str, asyncio.Event] = {}
 
     async def run(self) -> None:
-        loop = asyncio.get_running_loop()
-
-        def wake() -> None:
-            with suppress(RuntimeError):
-                loop.call_soon_threadsafe(self._woken.set)
-
-        with outbox.POSTED.heard_by(wake), inbox.HANDLED.heard_by(wake):
+        with self._alarm.set_for(outbox.POSTED, inbox.HANDLED):
             async with asyncio.TaskGroup() as rounds:
                 while True:
-                    self._woken.clear()
                     for room in set(await asyncio.to_thread(self._waiting)) - self._busy:
                         self._busy.add(room)
                         rounds.create_task(self._round(room))
-                    with suppress(TimeoutError):
-                        async with asyncio.timeout(LOOK_SECONDS):
-                            await self._woken.wait()
+                    await self._alarm.sleep()
 
     async def settled(self, room: str) -> None:
         """An answer can arrive before the service has said that it took the question."""
@@ -97,7 +87,7 @@ class Courier:
                 await asyncio.sleep(wait := next_wait(wait, ran=0))
         self._busy.discard(room)
         if sent:
-            self._woken.set()
+            self._alarm.ring()
 
     async def _send_next(self, room: str, *, last_try: bool) -> bool:
         manners = self._service.manners

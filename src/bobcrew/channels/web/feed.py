@@ -9,10 +9,10 @@ from pydantic_core import to_json
 from starlette.concurrency import run_in_threadpool
 
 from bobcrew.bots import exchanges, roster
+from bobcrew.channels.alarms import Alarm
 from bobcrew.channels.switchboard import Switchboard
 from bobcrew.channels.web import listing, talk, work
 from bobcrew.channels.web.counter import Counter
-from bobcrew.channels.web.outcomes import Alarm
 from bobcrew.crew import rooms
 from bobcrew.runtime import crashes, inbox, outbox
 from bobcrew.workshops import waiting

@@ -1,43 +1,15 @@
 """Waits for what comes of messages. However many requests wait, the store is asked once for all."""
 
 import asyncio
-from collections.abc import Collection, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Collection
 
 from sqlalchemy import select
 from starlette.concurrency import run_in_threadpool
 
+from bobcrew.channels.alarms import Alarm
 from bobcrew.runtime import inbox
-from bobcrew.runtime.bells import Bell
 from bobcrew.runtime.inbox import Message, Outcome
 from bobcrew.runtime.store.database import Store
-
-LOOK_SECONDS = 0.5
-"""How soon it notices what another process has stored."""
-
-
-class Alarm:
-    """Lets a task sleep until a bell rings."""
-
-    def __init__(self) -> None:
-        self._loop, self._rung = asyncio.get_running_loop(), asyncio.Event()
-
-    def ring(self) -> None:
-        with suppress(RuntimeError):
-            self._loop.call_soon_threadsafe(self._rung.set)
-
-    @contextmanager
-    def set_for(self, *bells: Bell) -> Iterator[None]:
-        with ExitStack() as stack:
-            for bell in bells:
-                stack.enter_context(bell.heard_by(self.ring))
-            yield
-
-    async def sleep(self, seconds: float) -> None:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                await self._rung.wait()
-        self._rung.clear()
 
 
 class Outcomes:
@@ -57,7 +29,7 @@ class Outcomes:
     async def watch(self) -> None:
         with self._alarm.set_for(inbox.HANDLED):
             while True:
-                await self._alarm.sleep(LOOK_SECONDS)
+                await self._alarm.sleep()
                 if self._awaited:
                     await self._settle(dict(self._awaited))
 
