@@ -20,6 +20,7 @@ from bobcrew.runtime.errors import BobError, Refused, UnusableAnswer
 from bobcrew.runtime.models.question import Call
 from bobcrew.runtime.models.tools import Tool
 from bobcrew.runtime.secrets import redact
+from bobcrew.runtime.unicode import storable
 from bobcrew.runtime.worklog import Kind
 
 T = TypeVar("T")
@@ -179,8 +180,3 @@ def _log_call(kit: Kit, call: Call) -> None:
 
 def _log(kit: Kit, kind: Kind, text: str) -> None:
     worklog.record(kit.scene.home.store, kit.scene.room, kit.bot.id, kind, storable(redact(text)))
-
-
-def storable(text: str) -> str:
-    """Without what a model can send and a database cannot hold."""
-    return text.replace("\0", "").encode(errors="replace").decode()

@@ -13,6 +13,7 @@ from bobcrew.runtime import decisions
 from bobcrew.runtime.errors import BadInput, NeedsAnswer, Refused
 from bobcrew.runtime.home import open_home
 from bobcrew.runtime.jobs import records
+from bobcrew.runtime.unicode import encodable
 from bobcrew.workshops.software import backlog, repository
 from bobcrew.workshops.software.git import git
 from bobcrew.workshops.software.sprint import approvals, recovery, sequel, snags
@@ -109,7 +110,7 @@ class _Change:
 
     @cached_property
     def diff(self) -> str:
-        return git(self.root, "diff-tree", "--patch", "-M", self.parent, self.commit).encode(errors="replace").decode()
+        return encodable(git(self.root, "diff-tree", "--patch", "-M", self.parent, self.commit))
 
     def __str__(self) -> str:
         cut = f"\nThere is more: `git diff {self.parent} {self.commit}`." * (len(self.diff) > SHOWN_CHARACTERS)

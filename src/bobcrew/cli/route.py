@@ -11,6 +11,7 @@ from bobcrew.cli import output
 from bobcrew.runtime import encoder, files
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.home import Home, open_home
+from bobcrew.runtime.unicode import encodable
 
 MAX_BYTES = 20_000_000
 MAX_MESSAGES = 20_000
@@ -95,4 +96,4 @@ def _text(line: str, place: str) -> str:
     if not isinstance(row, dict) or not isinstance(text := row.get("text"), str):
         raise BadInput(f'{place} has no "text" that is a string. {_SHAPE}')
     # JSON can spell half of a surrogate pair, which is not text.
-    return text.encode(errors="replace").decode()
+    return encodable(text)

@@ -17,6 +17,7 @@ from bobcrew.runtime.inbox import Message
 from bobcrew.runtime.jobs import records
 from bobcrew.runtime.store.database import Store
 from bobcrew.runtime.store.tables import Key, Now, Serial, Table
+from bobcrew.runtime.unicode import encodable, storable
 
 GENERAL = "general"
 MAX_MESSAGE_CHARACTERS = 20_000
@@ -143,7 +144,7 @@ def remove(session: Session, room: str, bot: str) -> None:
 def check_name(room: str) -> None:
     if not room.strip() or len(room) > MAX_ROOM_CHARACTERS:
         raise BadInput(f"A room's name has 1 to {MAX_ROOM_CHARACTERS} characters. Choose another.")
-    if "\0" in room or room.encode(errors="replace").decode() != room:
+    if "\0" in room or encodable(room) != room:
         raise BadInput("A room's name must be text, with no NUL in it. Choose another.")
 
 
@@ -164,7 +165,7 @@ def receive(
 
     With `follows`, its sender goes along into any project room that is opened from `room`.
     """
-    place = str(folder).encode(errors="replace").decode() if folder else None
+    place = encodable(str(folder)) if folder else None
     message = Message(room=room, text=text, sender=sender, role=role, folder=place, yes=yes, follows=follows)
     message.files, message.home = [file.model_dump() for file in files], home
     with store.write() as session:
@@ -191,7 +192,7 @@ def admit(session: Session, message: Message, *, written: float | None = None) -
             message.seen_plan = flow.plan.hash
     message.heard_until = written
     message.room = heard_in if message.follows else message.room
-    message.text = secrets.redact_talk(text.strip()).replace("\0", "").encode(errors="replace").decode()
+    message.text = storable(secrets.redact_talk(text.strip()))
     session.add(message)
     inbox.ARRIVED.ring_after(session)
 

@@ -12,6 +12,7 @@ from bobcrew.runtime import asking, reasons
 from bobcrew.runtime.asking import Option
 from bobcrew.runtime.errors import BadInput, NeedsAnswer
 from bobcrew.runtime.store.tables import Now, Serial, Table
+from bobcrew.runtime.unicode import storable
 
 IN_THE_TERMINAL = "You answered in the terminal."
 MAX_ANSWER_CHARACTERS = 20_000
@@ -141,7 +142,7 @@ def fail(session: Session, question: Question, cause: str) -> None:
     """Its answer could not be acted on, so it waits again."""
     row = session.get_one(Question, question.id)
     if row.closed is None:
-        row.outcome = cause.replace("\0", "").encode(errors="replace").decode()
+        row.outcome = storable(cause)
 
 
 def close(session: Session, question: Question, outcome: str) -> None:

@@ -11,6 +11,7 @@ from bobcrew.runtime import secrets, teaching
 from bobcrew.runtime.errors import NeedsAnswer, Refused
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.store.tables import Now, Serial, Table
+from bobcrew.runtime.unicode import storable
 
 MAX_CHARACTERS = 2000
 _ID = re.compile(r"[qt][0-9]{1,9}|[0-9a-f]{10}")
@@ -53,7 +54,7 @@ def record(
     """In the transaction that stores what was decided. With a job, the place and the room default to the job's."""
     if job and (row := session.execute(select(_JOBS.c.place, _JOBS.c.room).where(_JOBS.c.id == job)).first()):
         place, room = row.place or place, room or row.room
-    folder = _storable(str(place)) if place else None
+    folder = storable(str(place)) if place else None
     session.add(Reason(kind=kind, what=_cleaned(what), why=_cleaned(why), place=folder, job=job, room=room))
 
 
@@ -95,7 +96,7 @@ def latest(
     """Oldest first. `about` is the id of a job, or one that the entry names."""
     found = select(Reason).order_by(Reason.id.desc())
     if place:
-        found = found.where(Reason.place == _storable(str(place)))
+        found = found.where(Reason.place == storable(str(place)))
     if kind:
         found = found.where(Reason.kind == kind)
     if about:
@@ -121,8 +122,4 @@ def place_of(folder: Path | str | None) -> Path | None:
 
 
 def _cleaned(text: str) -> str:
-    return _storable(_LOGIN.sub("***@", secrets.redact(text)))[:MAX_CHARACTERS]
-
-
-def _storable(text: str) -> str:
-    return text.encode(errors="replace").decode().replace("\0", "")
+    return storable(_LOGIN.sub("***@", secrets.redact(text)))[:MAX_CHARACTERS]

@@ -17,6 +17,7 @@ from bobcrew.channels.email.screening import MAX_FIELD_CHARACTERS, Letterhead
 from bobcrew.channels.email.signatures import PICTURE
 from bobcrew.channels.messaging.service import File
 from bobcrew.crew import intent
+from bobcrew.runtime.unicode import encodable
 
 MAX_TEXT_BYTES = 1024 * 1024
 MAX_PARTS = 200
@@ -121,7 +122,7 @@ def _all_text(parts: Sequence[EmailMessage], kind: str) -> str:
 def _text(part: EmailMessage, data: bytes) -> str:
     named = part.get_content_charset() or "utf-8"
     text = UnicodeDammit(data, [_WIDER.get(named, named), "utf-8", "cp1252"]).unicode_markup if data else ""
-    text = (text or "").encode(errors="replace").decode()
+    text = encodable(text or "")
     if part.get_content_subtype() == "html":
         return text.replace(PICTURE, "")
     if str(part.get_param("format")).lower() == "flowed":

@@ -15,6 +15,7 @@ from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.inbox import OWNER, Message
 from bobcrew.runtime.leases import LeaseLost
 from bobcrew.runtime.store.database import StoreFailed
+from bobcrew.runtime.unicode import encodable
 
 PLAYER = "player"
 STRANGER = "I build only for the players that this server's owner has allowed."
@@ -42,7 +43,7 @@ def receive(chat: Chat, name: str, text: str) -> bool:
         if admission.warnings.admits(player.room):
             chat.notices.put((name, TOO_FAST))
         return False
-    role, text = OWNER if admission.is_owner(name) else PLAYER, text.encode(errors="replace").decode()
+    role, text = OWNER if admission.is_owner(name) else PLAYER, encodable(text)
     with chat.write() as session:
         said = text.replace("\0", " ")[: commands.MAX_CHARACTERS + 1]
         shown = " ".join(map(str, seen))

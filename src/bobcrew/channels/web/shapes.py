@@ -8,6 +8,7 @@ from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, field_validator
 from bobcrew.channels.exchanges import Line
 from bobcrew.channels.messaging.attachments import MAX_FILES
 from bobcrew.crew.flow import Phase
+from bobcrew.runtime.unicode import encodable
 
 MAX_KEY_CHARACTERS = 200
 MAX_LINES = 2000
@@ -43,7 +44,7 @@ class Said(Shape):
     def _is_a_folder(cls, folder: str | None) -> str | None:
         try:
             if folder is None or (Path(folder).is_absolute() and Path(folder).is_dir()):
-                return folder and folder.encode(errors="replace").decode()
+                return folder and encodable(folder)
         except OSError:
             pass
         raise ValueError("it must be the absolute path of a folder on Bob's machine")

@@ -13,6 +13,7 @@ from prompt_toolkit.patch_stdout import patch_stdout
 from bobcrew.cli.chat.completing import Completions
 from bobcrew.cli.chat.seat import Seat
 from bobcrew.runtime.layout import printable
+from bobcrew.runtime.unicode import encodable
 
 IDLE_SECONDS = 1.0
 MAX_ROOM_SHOWN = 32
@@ -28,7 +29,7 @@ class _History(FileHistory):
 
     def store_string(self, string: str) -> None:
         with suppress(OSError):
-            super().store_string(_storable(string))
+            super().store_string(encodable(string))
 
 
 class Prompt:
@@ -53,7 +54,7 @@ class Prompt:
             self._session.app.create_background_task(wait())
 
         with patch_stdout():
-            return _storable(self._session.prompt(label(room), pre_run=begin))
+            return encodable(self._session.prompt(label(room), pre_run=begin))
 
     @contextmanager
     def lifted(self, room: str) -> Iterator[None]:
@@ -89,8 +90,3 @@ def _keys() -> KeyBindings:
         event.current_buffer.insert_text("\n")
 
     return keys
-
-
-def _storable(text: str) -> str:
-    """Without the bytes that are not text in the terminal's encoding."""
-    return text.encode(errors="replace").decode()

@@ -22,6 +22,7 @@ from bobcrew.runtime.home import Home
 from bobcrew.runtime.mcp import transports
 from bobcrew.runtime.mcp.offers import Answer, Offer, ServerFault
 from bobcrew.runtime.secrets import redact
+from bobcrew.runtime.unicode import encodable
 
 T = TypeVar("T")
 
@@ -92,7 +93,7 @@ class Connection:
         self._closing.set()
 
     def _redacted(self, text: str) -> str:
-        return redact(text, *self._server.secrets).encode(errors="replace").decode()
+        return encodable(redact(text, *self._server.secrets))
 
     def _run(self) -> None:
         try:

@@ -14,6 +14,7 @@ from pydantic_core import SchemaValidator, core_schema
 from bobcrew.runtime.errors import BobError
 from bobcrew.runtime.models.tools import Tool, ToolRefused
 from bobcrew.runtime.secrets import redact
+from bobcrew.runtime.unicode import encodable
 
 MAX_OUTPUT_CHARACTERS = 24_000
 MAX_FAULT_CHARACTERS = 1000
@@ -55,7 +56,7 @@ async def outcome(tool: Tool, arguments: dict[str, Any]) -> tuple[str, bool]:
 
 def cut(text: str, most: int) -> str:
     # Half of a surrogate pair cannot be sent.
-    kept = text[:most].encode(errors="replace").decode()
+    kept = encodable(text[:most])
     return kept if len(text) <= most else f"{kept}\n[Cut here: {len(text) - most:,} more characters.]"
 
 

@@ -11,6 +11,7 @@ from markdownify import MarkdownConverter
 
 from bobcrew.runtime import files
 from bobcrew.runtime.errors import BobError
+from bobcrew.runtime.unicode import encodable
 
 HTML = ("text/html", "application/xhtml+xml")
 _TEXT = re.compile(r"text/.+|application/(?:.+\+)?(?:json|xml)|")
@@ -53,7 +54,7 @@ def _decoded(data: bytes, charset: str | None) -> str:
     if charset and not data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         try:
             name = codecs.lookup(charset).name
-            return data.decode(_WIDER.get(name, name), errors="replace").encode(errors="replace").decode()
+            return encodable(data.decode(_WIDER.get(name, name), errors="replace"))
         except (LookupError, ValueError):
             pass
     return files.decode(data)

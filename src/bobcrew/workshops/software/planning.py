@@ -16,6 +16,7 @@ from bobcrew.runtime.ask import StandIn, ask
 from bobcrew.runtime.errors import BadInput, UnusableAnswer
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.received.kinds import Received
+from bobcrew.runtime.unicode import encodable
 from bobcrew.workshops.software import (
     assigning,
     backlog,
@@ -233,4 +234,4 @@ def overview(site: Site) -> str:
     if readme := next((name for name in names if name.lower().startswith("readme")), None):
         text = query(site.root, "cat-file", "blob", f"{site.base}:{readme}") or ""
         parts.append(f"The start of {readme}:\n{text[:README_CHARACTERS]}")
-    return "\n\n".join(parts).encode(errors="replace").decode()
+    return encodable("\n\n".join(parts))

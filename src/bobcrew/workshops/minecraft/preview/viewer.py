@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from bobcrew.runtime.unicode import encodable
 from bobcrew.workshops.minecraft.preview import isometric, lighting, summary
 from bobcrew.workshops.minecraft.preview.finishes import NEUTRAL, Finish, top_of
 from bobcrew.workshops.minecraft.preview.patterns import GLOWING, TEXELS, tile
@@ -46,7 +47,7 @@ def html(grid: Grid, title: str) -> str:
         style=style,
     )
     # A file's name may hold half a surrogate pair, which UTF-8 cannot.
-    return page.encode(errors="replace").decode()
+    return encodable(page)
 
 
 def _page(name: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from itertools import islice, zip_longest
 
+from bobcrew.runtime.unicode import encodable
 from bobcrew.workshops.software import measuring
 from bobcrew.workshops.software.config import Config
 from bobcrew.workshops.software.discovery import debt, imports, manifests, outlines, reading, structure
@@ -45,7 +46,7 @@ def survey(tree: Tree, config: Config, baseline: Baseline) -> Facts:
     kinds = (structure.exposed(declared, code), central, [path for path, _ in busiest], largest)
     key = [path for row in zip_longest(*kinds) for path in row if path]
     return Facts(
-        name=tree.root.name.encode(errors="replace").decode(),
+        name=encodable(tree.root.name),
         commit=tree.commit,
         measures=measuring.measures_of(code.files, {path: code.lines[path] for path in code.texts}),
         files_read=len(code.texts),

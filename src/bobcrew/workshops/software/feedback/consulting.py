@@ -14,6 +14,7 @@ from bobcrew.runtime.agents import lookup
 from bobcrew.runtime.ask import StandIn, ask
 from bobcrew.runtime.errors import BadInput, BobError
 from bobcrew.runtime.home import Home
+from bobcrew.runtime.unicode import storable
 from bobcrew.workshops.software import checkouts, config
 from bobcrew.workshops.software.backlog import DONE
 from bobcrew.workshops.software.feedback import showing, wording
@@ -64,7 +65,7 @@ def follow_ups(home: Home, row: Feedback, board: Board) -> list[str]:
     except BobError as error:
         log.warning("There are no follow-up questions. %s", error)
         return []
-    questions = dict.fromkeys(" ".join(_storable(question).split()) for question in proposed)
+    questions = dict.fromkeys(" ".join(storable(question).split()) for question in proposed)
     return [question for question in questions if 0 < len(question) <= MAX_QUESTION_CHARACTERS][:MAX_FOLLOW_UPS]
 
 
@@ -123,11 +124,11 @@ def _point(proposed: ProposedPoint, row: Feedback, board: Board) -> Point:
         leaning="bob" if named else "project",
         sentiment=_SENTIMENTS.get(proposed.sentiment, 0),
         action=proposed.change,
-        tasks=tuple(map(_storable, proposed.tasks)),
-        title=_storable(proposed.title),
-        details=_storable(proposed.details),
-        milestone=_storable(proposed.milestone),
-        after=tuple(map(_storable, proposed.after)),
+        tasks=tuple(map(storable, proposed.tasks)),
+        title=storable(proposed.title),
+        details=storable(proposed.details),
+        milestone=storable(proposed.milestone),
+        after=tuple(map(storable, proposed.after)),
         first=proposed.first,
     )
 
@@ -157,7 +158,3 @@ def _backlog(row: Feedback, board: Board) -> str:
     shown = set(list(dict.fromkeys(card.id for card in ranked))[:LISTED_TASKS])
     lines = [showing.line(card) + " [in a sprint now]" * card.held for card in cards if card.id in shown]
     return "\n".join(lines) or "No tasks."
-
-
-def _storable(text: str) -> str:
-    return text.encode(errors="replace").decode().replace("\0", "")

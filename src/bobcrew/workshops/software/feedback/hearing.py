@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 from bobcrew.runtime import questions
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.home import Home
+from bobcrew.runtime.unicode import storable
 from bobcrew.workshops.software import backlog, projects, repository
 from bobcrew.workshops.software.feedback import records, system, wording
 from bobcrew.workshops.software.feedback.records import APPLIED, BOB, NOTED, PROJECT, UNREAD, WAITING, Feedback
@@ -67,7 +68,7 @@ def cut_short(session: Session, new: Feedback) -> Feedback | None:
 def checked(text: str) -> str:
     if len(text) > MAX_CHARACTERS:
         raise BadInput(f"Feedback has at most {MAX_CHARACTERS:,} characters. Shorten it, or give it in parts.")
-    return text.encode(errors="replace").decode().replace("\0", "")
+    return storable(text)
 
 
 def _add(session: Session, row: Feedback, answer: Mapping[str, str]) -> Feedback:

@@ -11,6 +11,7 @@ from bobcrew.runtime.agents.lookup import agent_named
 from bobcrew.runtime.ask import StandIn, ask
 from bobcrew.runtime.errors import UnusableAnswer
 from bobcrew.runtime.home import Home
+from bobcrew.runtime.unicode import encodable
 from bobcrew.workshops.software import checkouts, planning, state
 from bobcrew.workshops.software.plan import Site
 
@@ -74,4 +75,4 @@ def overview(site: Site, *, from_scratch: bool) -> str:
         if path.name.lower().startswith("readme") and path.is_file() and not path.is_symlink():
             with path.open("rb") as file:
                 parts.append(f"The start of {path.name}:\n{files.decode(file.read(README_BYTES))}")
-    return "\n\n".join(parts).encode(errors="replace").decode()
+    return encodable("\n\n".join(parts))

@@ -10,6 +10,7 @@ from bobcrew.runtime import questions, reasons
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.questions import Question
 from bobcrew.runtime.store.tables import Serial, Table
+from bobcrew.runtime.unicode import encodable
 from bobcrew.workshops.software import projects, repository
 from bobcrew.workshops.software.repository import Repository
 
@@ -44,7 +45,7 @@ class Wish(Table):
 
 def leave(session: Session, root: Path, words: str, project: str | None = None) -> Wish:
     """Keep `words` for the next `bob next` to plan. Leaving the same words again changes nothing."""
-    words = " ".join(words.encode(errors="replace").decode().split("\0")).strip()
+    words = " ".join(encodable(words).split("\0")).strip()
     if len(words) > MAX_CHARACTERS or not (words or project):
         raise BadInput(f"Say what to build in 1 to {MAX_CHARACTERS:,} characters, or write an intent document.")
     number = repository.register(session, Repository(root))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel, Field
 
+from bobcrew.runtime.unicode import storable
 from bobcrew.workshops.software.learning import phrases
 from bobcrew.workshops.software.learning.proposal import Citation, Journal, Proposal
 
@@ -100,4 +101,4 @@ def _one_line(text: str) -> str:
 
 
 def _storable(text: str) -> str:
-    return text.encode(errors="replace").decode().replace("\0", "").strip()
+    return storable(text).strip()

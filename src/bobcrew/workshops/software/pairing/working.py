@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bobcrew.runtime import reasons
 from bobcrew.runtime.jobs import attendance
+from bobcrew.runtime.unicode import encodable
 from bobcrew.workshops.software.backlog import FAILED, OPEN
 from bobcrew.workshops.software.git import GitFailed, commit_of, git, query
 from bobcrew.workshops.software.pairing import past, preview, setbacks
@@ -84,7 +85,7 @@ class PairedLine(Line):
         worktree = team.worktree(self.name, team.standing.head)
         worktree.create()
         tree, conflicts = worktree.replay(draft)
-        names = ", ".join(conflicts[:LISTED_FILES]).encode(errors="replace").decode()
+        names = encodable(", ".join(conflicts[:LISTED_FILES]))
         left_out = names and f"Its changes to {names} conflict with newer work and are left out: `git show {draft}`."
         team.context.progress(f"{self.task.id}: going on from the work that you kept. {left_out}".strip())
         with team.context.write() as session:
@@ -161,5 +162,5 @@ class PairedLine(Line):
 
 
 def _some(names: list[str]) -> str:
-    listed = ", ".join(names[:LISTED_FILES]).encode(errors="replace").decode()
+    listed = encodable(", ".join(names[:LISTED_FILES]))
     return listed + f" and {len(names) - LISTED_FILES} more" * (len(names) > LISTED_FILES)

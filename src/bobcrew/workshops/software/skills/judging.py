@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from bobcrew.runtime.layout import escaped
+from bobcrew.runtime.unicode import encodable
 from bobcrew.workshops.software import markdown
 from bobcrew.workshops.software.skills import proposals
 from bobcrew.workshops.software.skills.comparing import Comparison, Overlap, Pick, is_shown_whole
@@ -127,7 +128,7 @@ class Judge:
         return proposals.overlap(dropped, kept, summary, reason, removing, unchanged("repository", kept))
 
     def _merged(self, ours: Skill, other: Skill, text: str) -> Skill:
-        text = text.encode(errors="replace").decode().replace("\r\n", "\n").strip()
+        text = encodable(text).replace("\r\n", "\n").strip()
         if not all(is_shown_whole(skill, self.ours, self.banked) for skill in (ours, other)):
             raise _Veto("The model saw only the start of one of them, so its merge would lose the rest.")
         if other.others:

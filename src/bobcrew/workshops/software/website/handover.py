@@ -11,6 +11,7 @@ from bobcrew.runtime import spend
 from bobcrew.runtime.artifacts import Artifact
 from bobcrew.runtime.jobs.context import Context
 from bobcrew.runtime.jobs.records import Result
+from bobcrew.runtime.unicode import encodable
 from bobcrew.workshops.software import checkouts
 from bobcrew.workshops.software.plan import Sprint
 from bobcrew.workshops.software.sprint import opening, schedule
@@ -42,7 +43,7 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
     written = io.BytesIO()
     with zipfile.ZipFile(written, "w") as archive:
         for name, data in files.items():
-            entry = zipfile.ZipInfo(_printable(name))
+            entry = zipfile.ZipInfo(encodable(name))
             # A web server must be able to read what is unpacked.
             entry.external_attr = 0o100644 << 16
             archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
@@ -71,7 +72,7 @@ def _hand_over(sprint: Sprint, context: Context, standing: Standing, ended: Resu
         pictures=told,
         cost=cost,
     )
-    found = {"website": True, "site_files": list(map(_printable, files)), "blanks": done.blanks}
+    found = {"website": True, "site_files": list(map(encodable, files)), "blanks": done.blanks}
     return Result(
         ok=True,
         report=wording.handed_over(done),
@@ -94,10 +95,6 @@ def _text(files: Mapping[str, bytes]) -> str:
 def _is_shown(place: str, files: Mapping[str, bytes]) -> bool:
     sources = (data for name, data in files.items() if name.lower().endswith((".html", ".htm", ".css", ".js")))
     return any(place.rpartition("/")[2].encode() in data for data in sources)
-
-
-def _printable(name: str) -> str:
-    return name.encode(errors="replace").decode()
 
 
 def _pictures(context: Context, name: str, files: Mapping[str, bytes]) -> tuple[list[Artifact], str]:

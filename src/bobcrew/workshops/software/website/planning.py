@@ -15,6 +15,7 @@ from bobcrew.runtime.ask import StandIn, ask
 from bobcrew.runtime.errors import UnusableAnswer
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.received.kinds import Received
+from bobcrew.runtime.unicode import encodable
 from bobcrew.workshops import interviews
 from bobcrew.workshops.protocol import Declined, Request
 from bobcrew.workshops.software import checkouts, planning, repository, sent, whereabouts
@@ -148,4 +149,4 @@ def _consult(home: Home, site: Site, words: str, files: Sequence[Received], unbu
 
 def _files(site: Site) -> list[str]:
     names = git(site.root, "ls-tree", "-r", "--name-only", "-z", site.base).split("\0")[:-1] if site.base else []
-    return [name.encode(errors="replace").decode() for name in names if check.is_published(name)]
+    return [encodable(name) for name in names if check.is_published(name)]

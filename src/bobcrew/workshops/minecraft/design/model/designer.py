@@ -11,6 +11,7 @@ from bobcrew.runtime.ask import ask
 from bobcrew.runtime.errors import BobError, UnusableAnswer
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.models import choice
+from bobcrew.runtime.unicode import encodable
 from bobcrew.workshops.minecraft.blueprint import writing
 from bobcrew.workshops.minecraft.blueprint.document import Blueprint
 from bobcrew.workshops.minecraft.design.model import analysis, cache, drafts, requests
@@ -130,7 +131,7 @@ class Designer:
             text = ask(
                 self.home, request, str, purpose="designing a build", max_tokens=most, watch=Progress(self.check)
             )
-            return text.encode(errors="replace").decode()
+            return encodable(text)
 
         answer = self._once(f"{repairs} {request}", write)
         try:
