@@ -8,6 +8,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from bobcrew.crew.phrases import asks, made_of, words_of
+from bobcrew.runtime import numerals
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,16 +61,10 @@ _RESUME = (
     r"what were we (?:doing|working on)|finish what (?:you|we) (?:started|were doing)"
 )
 
-_UNITS = (
-    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
-    "eighteen nineteen"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_NUMBERS = {word: n for n, word in enumerate(_UNITS.split(), 1)} | {w: 10 * n for n, w in enumerate(_TENS.split(), 2)}
 _AMOUNT = re.compile(
     r"(?P<sign>\$ ?)?(?<![\w.,-])(?P<number>(?:\d{1,3}(?:,\d{3}){1,2}|\d{1,9})(?:\.\d{1,2})?|\.\d{1,2}|"
-    rf"(?:a|one) hundred|(?:{_TENS.replace(' ', '|')})[ -](?:{'|'.join(_UNITS.split()[:9])})\b|"
-    rf"(?:{'|'.join(_NUMBERS)})\b|(?:a|(?<=another ))(?= ?(?:dollar|buck)\b))"
+    rf"(?:a|one) hundred|(?:{'|'.join(numerals.TENS)})[ -](?:{'|'.join(numerals.ONES)})\b|"
+    rf"(?:{'|'.join(numerals.VALUES)})\b|(?:a|(?<=another ))(?= ?(?:dollar|buck)\b))"
     r"(?P<more> more| extra)?(?P<unit> ?(?:\$|(?:dollars?|bucks?|usd|cents?)\b))?"
 )
 # `_amounts` puts these in an amount's place. They are capitals, which no typed word is once its case is folded.
@@ -135,4 +130,4 @@ def _value(number: str) -> float:
         return float(number.replace(",", ""))
     if "hundred" in number:
         return 100
-    return sum(_NUMBERS.get(word, 1) for word in re.split("[ -]", number))
+    return sum(numerals.VALUES.get(word, 1) for word in re.split("[ -]", number))

@@ -6,15 +6,16 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
 
+from bobcrew.runtime.numerals import TO_TWELVE
+
 LONGEST_PHRASE = 120
 DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
 )
-_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _REWORDED = (
-    *((rf"\b{word}\b", str(number)) for number, word in enumerate(_NUMBERS, 1)),
+    *((rf"\b{word}\b", str(number)) for number, word in enumerate(TO_TWELVE, 1)),
     *(("fifteen", "15"), (r"forty[ -]5", "45"), ("twenty", "20"), ("thirty", "30"), ("forty", "40")),
     (r"(?<=\d) ?([ap])\.?m\b\.?", r"\1m"),
     (r"(?<=\d) ?(?:m|mins?)\b", " minutes"),

@@ -8,6 +8,7 @@ import unicodedata
 from dataclasses import dataclass
 from enum import StrEnum
 
+from bobcrew.runtime.numerals import TO_TWELVE
 from bobcrew.workshops.software.config import MAX_PARALLEL
 from bobcrew.workshops.software.plan import MAX_TASKS
 
@@ -58,7 +59,6 @@ _WORDS = {
     (Subject.CODEBASE, Wish.LARGE): "this is a large codebase",
     (Subject.CODEBASE, Wish.SMALL): "this is a small codebase",
 }
-_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _LIMITS = {Subject.PARALLEL: MAX_PARALLEL, Subject.SIZE: MAX_TASKS}
 
 _ASKING = (
@@ -73,7 +73,7 @@ _AFTER = (
     r"(?:would be|is|are|works?) (?:better|best|enough|good|nice)|"
     r"(?:for|in|on) (?:this|the|my|every|all)(?: \w+)? (?:projects?|repo|repository|codebase|sprints?)))*"
 )
-_N = rf"(\d{{1,4}}|a single|{'|'.join(_NUMBERS)})"
+_N = rf"(\d{{1,4}}|a single|{'|'.join(TO_TWELVE)})"
 _NOT = r"(?:(?:i|we) )?(?:don'?t|do not|never)"
 _MOST = (
     r"(?:at most|no more than|not more than|up to|max|(?:a )?maximum(?: of)?|(?:limit|keep)(?: it)? to|"
@@ -179,5 +179,5 @@ def _hint(subject: Subject, wish: Wish, found: re.Match[str]) -> Hint | None:
     if wish not in (Wish.EXACTLY, Wish.AT_MOST):
         return Hint(subject, wish)
     said = next(filter(None, found.groups()), "one").replace("a single", "one")
-    number = int(said) if said.isdecimal() else _NUMBERS.index(said) + 1
+    number = int(said) if said.isdecimal() else TO_TWELVE.index(said) + 1
     return Hint(subject, wish, min(number, _LIMITS[subject])) if number else None

@@ -3,14 +3,12 @@
 import re
 from decimal import Decimal
 
+from bobcrew.runtime import numerals
 from bobcrew.workshops.minecraft.design.words import any_of
 
-_ONES = "zero one two three four five six seven eight nine"
-_TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _WORDS = (
-    {word: number for number, word in enumerate(f"{_ONES} {_TEENS}".split())}
-    | {word: number * 10 for number, word in enumerate(_TENS.split(), start=2)}
+    {"zero": 0}
+    | numerals.VALUES
     | {"fourty": 40, "single": 1, "twin": 2, "a pair of": 2, "a couple of": 2, "a couple": 2, "a few": 3}
     | {"half a dozen": 6}
 )
