@@ -9,6 +9,7 @@ from bobcrew.crew import (
     attaching,
     bearing,
     cancelling,
+    caps,
     continuing,
     educating,
     execution,
@@ -20,6 +21,7 @@ from bobcrew.crew import (
     pressing,
     projects,
     replies,
+    resuming,
     rooms,
     standing,
     talk,
@@ -65,7 +67,7 @@ def _route(sitting: Sitting) -> None:
         or job_orders.take(sitting, flow, text)
         or cancelling.cancel(sitting, flow, text)
         or _answers_the_job(sitting, flow, text)
-        or standing.raise_cap(sitting, flow, text)
+        or caps.raise_cap(sitting, flow, text)
         or (_is_for_bob(whom) and _is_a_plain_order(sitting, flow, text))
         or (flow.is_open and _continues(sitting, flow, text, whom))
     ):
@@ -147,7 +149,7 @@ def _answers_the_job(sitting: Sitting, flow: Flow, text: str) -> bool:
 
 def _is_a_plain_order(sitting: Sitting, flow: Flow, text: str) -> bool:
     """Progress, resuming, reminders and memory, which code settles with no model."""
-    if standing.progress(sitting, flow, text) or standing.resume(sitting, flow, text):
+    if standing.progress(sitting, flow, text) or resuming.resume(sitting, flow, text):
         return True
     # To "how often should it go out?", "every Monday, send it to all" is an answer.
     in_flow = flow.is_open and flow.resting is not Phase.REVIEW
