@@ -6,7 +6,19 @@ from collections.abc import Sequence
 from sqlalchemy import select
 
 from bobcrew.bots import needs
-from bobcrew.crew import enclosing, execution, hearing, intent, keeping, moving, projects, replies, rooms, talk
+from bobcrew.crew import (
+    enclosing,
+    execution,
+    hearing,
+    intent,
+    keeping,
+    moving,
+    pointing,
+    projects,
+    replies,
+    rooms,
+    talk,
+)
 from bobcrew.crew import flow as flows
 from bobcrew.crew.classifying import verdicts
 from bobcrew.crew.flow import Flow, Move, Phase
@@ -32,7 +44,7 @@ def take(sitting: Sitting, flow: Flow, text: str) -> bool:
     bare = bool(sitting.message.files) and needs.is_greeting(text)
     listens = flow.phase in (Phase.DISCOVERY, Phase.SYNTHESIS, Phase.APPROVAL) and flow.kind is not flows.Kind.UNSURE
     if workshop := _claimant(sitting, files, text):
-        words = "" if bare or _is_a_verdict(text) else text
+        words = "" if bare or pointing.is_a_verdict(text) else text
         if listens and flow.workshop == workshop:
             _go_on(sitting, _instead(enclosing.joined(flow, files), words))
         elif projects.can_leave(sitting, flow):
@@ -61,7 +73,7 @@ def answer(sitting: Sitting, flow: Flow, text: str) -> bool:
         return False
     if flow.plan or flow.phase is Phase.REVIEW:
         new = after.request.new_files(flow.plan)
-        _go_on(sitting, hearing.change(after, to_use(new) if new and _is_a_verdict(text) else text))
+        _go_on(sitting, hearing.change(after, to_use(new) if new and pointing.is_a_verdict(text) else text))
     else:
         _go_on(sitting, hearing.hear(after, text, seen_plan=None))
     return True
@@ -130,10 +142,6 @@ def _without_words(sitting: Sitting, flow: Flow, files: Sequence[Received]) -> M
 def _go_on(sitting: Sitting, move: Move) -> None:
     sitting.routed(f"files for: {move.flow.name}")
     moving.press_on(sitting, sitting.store(move))
-
-
-def _is_a_verdict(text: str) -> bool:
-    return replies.read_reply(text) in (Meaning.APPROVE, Meaning.REJECT)
 
 
 def _accepts(sitting: Sitting, flow: Flow, text: str) -> bool:

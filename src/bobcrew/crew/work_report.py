@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 from bobcrew.runtime import worklog
 from bobcrew.runtime.inbox import Message
 from bobcrew.runtime.jobs.records import Job
-from bobcrew.runtime.spend import SpendRow, Total
+from bobcrew.runtime.spend import SpendRow, Total, totals_by
 from bobcrew.runtime.store.database import Store
 
 SHOWN_EVENTS = 100
@@ -52,16 +52,7 @@ def read(store: Store, rooms: Sequence[str], count: int = SHOWN_EVENTS) -> Repor
 def costs(session: Session, rooms: Sequence[str]) -> dict[str, Total]:
     """By bot. A call that no one bot made, such as a coding agent's, goes under the model or agent called."""
     who = func.coalesce(SpendRow.bot, SpendRow.source)
-    query = select(
-        who.label("source"),
-        func.count().label("calls"),
-        (func.count() - func.count(SpendRow.cost_usd)).label("unpriced_calls"),
-        func.sum(SpendRow.input_tokens).label("input_tokens"),
-        func.sum(SpendRow.output_tokens).label("output_tokens"),
-        func.coalesce(func.sum(SpendRow.cost_usd), 0.0).label("cost_usd"),
-    )
-    rows = session.execute(query.where(_charged_to(rooms)).group_by(who).order_by(who)).mappings()
-    return {row["source"]: Total(**row) for row in rows}
+    return {total.source: total for total in totals_by(session, who, _charged_to(rooms))}
 
 
 def _charged_to(rooms: Sequence[str]) -> ColumnElement[bool]:

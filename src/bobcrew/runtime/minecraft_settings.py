@@ -22,7 +22,7 @@ MAX_PASSWORD_BYTES = 1446
 BORDER = 30_000_000
 
 _SERVER_NAME = re.compile(r"\w[\w .-]{0,31}")
-_PLAYER = re.compile(r"\.?[A-Za-z0-9_]{1,16}")
+PLAYER = re.compile(r"\.?[A-Za-z0-9_]{1,16}")
 """Geyser puts a dot before the name of a player from Bedrock Edition."""
 _OFFLINE_ACCOUNT = re.compile(r"[A-Za-z0-9_]{1,16}")
 _MICROSOFT_ACCOUNT = re.compile(r"\w[\w.+@-]{0,253}")
@@ -42,7 +42,7 @@ def server_name(name: str) -> str:
 
 
 def _player_name(name: str) -> str:
-    return _fitting(_PLAYER, name, "a name in the game, of up to 16 letters, digits and underscores")
+    return _fitting(PLAYER, name, "a name in the game, of up to 16 letters, digits and underscores")
 
 
 def _quoted(version: object) -> object:

@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from dataclasses import asdict, dataclass
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Select, func, insert, select, true
+from sqlalchemy import ColumnElement, Select, SQLColumnExpression, func, insert, select, true
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from bobcrew.runtime.store.database import Store
@@ -85,7 +85,10 @@ def of_jobs(session: Session, jobs: Select[str]) -> list[Total]:
 
 
 def _totals(session: Session, which: ColumnElement[bool], *, by_bot: bool) -> list[Total]:
-    source = SpendRow.bot if by_bot else SpendRow.source
+    return totals_by(session, SpendRow.bot if by_bot else SpendRow.source, which)
+
+
+def totals_by(session: Session, source: SQLColumnExpression[str | None], which: ColumnElement[bool]) -> list[Total]:
     query = select(
         source.label("source"),
         func.count().label("calls"),

@@ -14,7 +14,7 @@ from bobcrew.runtime.errors import BadInput, BobError, Busy, Refused
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs import records, stalls
 from bobcrew.runtime.jobs.records import Job
-from bobcrew.runtime.minecraft_settings import Login
+from bobcrew.runtime.minecraft_settings import PLAYER, Login
 from bobcrew.workshops import registry
 from bobcrew.workshops.minecraft.placement import servers
 from bobcrew.workshops.minecraft.placement.job.standing import Stop
@@ -27,7 +27,6 @@ _NOTHING = {"id": None, "placed": 0, "failed": 0, "commands": 0, "at": None, "wo
 _PERMISSIONS = ("overwrite", "force", "asks")
 _WORLD = re.compile(r"(?:[a-z0-9_.-]{1,64}:)?[a-z0-9_./-]{1,128}")
 _WORLDS = {"nether": "the_nether", "end": "the_end"}
-_PLAYER = re.compile(r"\.?[A-Za-z0-9_]{1,16}")
 
 Corner = Annotated[str | None, Parameter(allow_leading_hyphen=True)]
 """X,Y,Z, which `position` reads."""
@@ -89,7 +88,7 @@ def dimension(text: str) -> str:
 
 
 def player_name(text: str) -> str:
-    if not _PLAYER.fullmatch(text):
+    if not PLAYER.fullmatch(text):
         raise BadInput("--near takes a player's name: up to 16 letters, digits and underscores.")
     return text
 

@@ -16,7 +16,7 @@ NUMBERED = re.compile(
 )
 """The start of a heading that repeats the number."""
 STATUS = re.compile(r"(?P<label>[\s*|_-]*status[*_]*\s*[:|][*_]*\s*)(?P<value>\S.*)", re.IGNORECASE)
-_PROSE = (".md", ".markdown", ".rst", ".txt", ".adoc")
+PROSE = (".md", ".markdown", ".rst", ".txt", ".adoc")
 _SUPERSEDES = re.compile(r"[\s*_-]*supersedes\W*(?:ADR\W*)?(\d{1,6})\b", re.IGNORECASE)
 _SUPERSEDED = re.compile(r"[\s*_-]*(?:status\W*)?superseded by\W*(?:ADR\W*)?(\d{1,6})\b", re.IGNORECASE)
 _NOT_IN_FORCE = ("proposed", "draft", "rejected")
@@ -38,7 +38,7 @@ def documents(folder: Path) -> Iterator[Path]:
     for path in folder.rglob("*"):
         stem = path.stem.lower()
         template = "template" in stem and (not number_of(path) or re.fullmatch(r"(?:[\W\d_]|adr)*template", stem))
-        if path.suffix.lower() in _PROSE and stem not in ("readme", "index") and stem[0] != "." and not template:
+        if path.suffix.lower() in PROSE and stem not in ("readme", "index") and stem[0] != "." and not template:
             yield path
 
 

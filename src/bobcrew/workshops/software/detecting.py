@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from bobcrew.runtime import files
+from bobcrew.workshops.software import substance
 
 MAX_FOLDERS = 50
 """Of the folders at the top, this many are searched for projects of their own."""
@@ -167,13 +167,7 @@ def _files(folder: Path, patterns: tuple[str, ...]) -> Iterator[Path]:
 
 
 def _text(path: Path) -> str:
-    try:
-        if not path.is_file():
-            return ""
-        with path.open("rb") as file:
-            return files.decode(file.read(_SAMPLED_BYTES))
-    except OSError:
-        return ""
+    return substance.read(path, _SAMPLED_BYTES)
 
 
 def _scripts(folder: Path) -> dict[str, str]:

@@ -30,7 +30,6 @@ INIT, REPAIR_CONFIG, PLAN, DISCOVER, SPRINT = "init", "repair_config", "plan", "
 _GLANCED_FILES = 200
 _DECISIONS = ("docs/decisions", "docs/adr", "doc/adr")
 _INSTALLED = ("node_modules", "__pycache__", "site-packages", "venv")
-_PROSE = (".md", ".markdown", ".rst", ".txt", ".adoc")
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf")
 _SETTINGS = (".toml", ".json", ".yaml", ".yml", ".lock", ".cfg", ".ini", ".mod", ".sum")
 _PAPERWORK = ("readme", "license", "licence", "copying", "notice", "authors", "changelog", "codeowners")
@@ -87,7 +86,7 @@ def is_code(path: str) -> bool:
     """Known by what it is not, so that any language counts. `path` is from the root, with forward slashes."""
     path = path.lower()
     folder, _, name = path.rpartition("/")
-    if path.startswith((".", "docs/")) or name.startswith(".") or name.endswith(_PROSE + _PICTURES):
+    if path.startswith((".", "docs/")) or name.startswith(".") or name.endswith(adrs.PROSE + _PICTURES):
         return False
     if folder:
         return not any(part in _INSTALLED for part in folder.split("/"))
@@ -101,7 +100,7 @@ def has_docs(root: Path) -> bool:
 
 def architecture_documents(root: Path) -> list[Path]:
     """Those at the top or in `docs`, however their names are capitalised."""
-    top, names = entries(root), {f"architecture{suffix}" for suffix in _PROSE}
+    top, names = entries(root), {f"architecture{suffix}" for suffix in adrs.PROSE}
     documents = (path for folder in top if folder.name.lower() in ("docs", "doc") for path in entries(folder))
     return [path for path in (*documents, *top) if path.name.lower() in names]
 

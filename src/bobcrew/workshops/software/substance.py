@@ -22,13 +22,13 @@ _PROMPTS = re.compile(
 )
 
 
-def read(path: Path) -> str:
+def read(path: Path, most: int = _SAMPLED_BYTES) -> str:
     """The start of the file. Empty for what is no file, or cannot be read."""
     try:
         if not path.is_file():
             return ""
         with path.open("rb") as file:
-            return files.decode(file.read(_SAMPLED_BYTES))
+            return files.decode(file.read(most))
     except OSError:
         return ""
 

@@ -3,8 +3,6 @@
 from bobcrew.workshops.minecraft.blueprint.sketch import Plot, Sketch
 
 TREE_REACH = 2
-TREE_HEIGHT = 9
-"""With the ground."""
 _CROPS = ("wheat[age=7]", "wheat[age=7]", "carrots[age=7]", "potatoes[age=7]", "beetroots[age=3]")
 _FLOWERS = {"poppy": 2, "dandelion": 2, "oxeye_daisy": 1, "cornflower": 1, "fern": 3}
 
