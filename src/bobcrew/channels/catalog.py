@@ -9,7 +9,7 @@ from types import ModuleType
 
 from bobcrew.channels.messaging.service import Service
 from bobcrew.crew import people
-from bobcrew.runtime.channel_settings.common import Account
+from bobcrew.runtime.channel_settings.account import Account
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.settings import Settings
 

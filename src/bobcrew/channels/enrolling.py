@@ -9,7 +9,7 @@ from pydantic import SecretStr, ValidationError
 from bobcrew.channels import catalog, checkups
 from bobcrew.crew import people
 from bobcrew.runtime import secrets, settings_file
-from bobcrew.runtime.channel_settings.common import Account
+from bobcrew.runtime.channel_settings.account import Account
 from bobcrew.runtime.errors import BadInput, faults
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.inbox import GUEST, OWNER

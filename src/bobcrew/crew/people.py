@@ -9,7 +9,7 @@ from sqlalchemy.orm import Mapped, Session
 
 from bobcrew.crew import chats
 from bobcrew.runtime import outbox
-from bobcrew.runtime.channel_settings.common import Account
+from bobcrew.runtime.channel_settings.account import Account
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.inbox import GUEST, OWNER
 from bobcrew.runtime.outbox import SYSTEM, OutboxRow, Reply

@@ -12,7 +12,7 @@ from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, Settings
 
 from bobcrew.runtime import files, secrets
 from bobcrew.runtime.asking import Thresholds
-from bobcrew.runtime.channel_settings.common import header_value
+from bobcrew.runtime.channel_settings.account import header_value
 from bobcrew.runtime.channel_settings.discord import Discord
 from bobcrew.runtime.channel_settings.email import Email
 from bobcrew.runtime.channel_settings.slack import Slack

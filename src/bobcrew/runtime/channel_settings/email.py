@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from bobcrew.runtime.channel_settings.common import Account, Senders, Token
+from bobcrew.runtime.channel_settings.account import Account, Senders, Token
 
 ADDRESS = r"[A-Za-z0-9#$&'*+/=^_`{|}~.-]{1,64}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63}){0,8}"
 """No quoted name and no route, as mail programs disagree on whose those are."""

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from bobcrew.runtime.channel_settings.common import Account, Address, Token
+from bobcrew.runtime.channel_settings.account import Account, Address, Token
 
 
 class Slack(Account, frozen=True):

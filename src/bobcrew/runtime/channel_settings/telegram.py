@@ -1,6 +1,6 @@
 """The settings under `[telegram]`."""
 
-from bobcrew.runtime.channel_settings.common import Account, Address, Token
+from bobcrew.runtime.channel_settings.account import Account, Address, Token
 
 
 class Telegram(Account, frozen=True):

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field, field_validator
 
-from bobcrew.runtime.channel_settings.common import Account, Address, Senders, Token
+from bobcrew.runtime.channel_settings.account import Account, Address, Senders, Token
 
 USER_ID = re.compile(r"[A-Z]{2}\.(?:ENT\.)?[A-Za-z0-9]{1,128}")
 """What Meta calls a business-scoped user id. It is all that Bob is told of someone who hides their number."""
