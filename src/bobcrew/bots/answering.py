@@ -15,6 +15,7 @@ from bobcrew.bots.tools.kit import Kit
 from bobcrew.runtime import crashes, worklog
 from bobcrew.runtime.errors import BobError
 from bobcrew.runtime.outbox import Reply
+from bobcrew.runtime.unicode import storable
 
 SUMMARY_SECONDS = 30.0
 """How long a summary is waited for after the last answer."""
@@ -67,7 +68,7 @@ def together(
             tools=groups - _left_to_another(scene, bots, bot),
             watch=partial(watch, bot) if watch else None,
         )
-        said = turn.storable(spoken.output).strip()
+        said = storable(spoken.output).strip()
         # A small model copies the form of the lines that it was shown.
         said = said.removeprefix(f"[{history.label(scene.roster, bot)}] ")
         return Reply(bot=bot, text=citing.cited(said, spoken.sources, given=text), files=spoken.files)
@@ -121,7 +122,7 @@ def _explained(scene: Scene, bot: str, error: BaseException) -> BobError:
         return BobError("It was stopped.")
     told = crashes.report(error, scene.home.path)
     with suppress(BobError):
-        worklog.record(scene.home.store, scene.room, bot, worklog.Kind.FAILED, turn.storable(told))
+        worklog.record(scene.home.store, scene.room, bot, worklog.Kind.FAILED, storable(told))
     return BobError(told)
 
 

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 
-from bobcrew.bots import history, turn
+from bobcrew.bots import history
 from bobcrew.bots.history import History, Line, Summary
 from bobcrew.bots.scene import Scene
 from bobcrew.runtime import prompts, spend, worklog
@@ -11,6 +11,7 @@ from bobcrew.runtime.ask import ask
 from bobcrew.runtime.daily import CapReached
 from bobcrew.runtime.errors import BobError, UnusableAnswer
 from bobcrew.runtime.outbox import LEADER
+from bobcrew.runtime.unicode import storable
 
 DUE_LINES = 50
 DUE_BYTES = 16_000
@@ -76,4 +77,4 @@ def _summarize(scene: Scene, earlier: str, lines: Sequence[Line]) -> str:
         ).strip()
     if not text:
         raise UnusableAnswer("The model's answer was empty.")
-    return history.clip(turn.storable(text), MAX_BYTES)
+    return history.clip(storable(text), MAX_BYTES)

@@ -13,6 +13,7 @@ from bobcrew.crew.sitting import Sitting
 from bobcrew.runtime import prompts
 from bobcrew.runtime.errors import UnusableAnswer
 from bobcrew.runtime.outbox import Reply
+from bobcrew.runtime.unicode import storable
 from bobcrew.workshops import interviews
 from bobcrew.workshops.protocol import Answer, Question, Request
 
@@ -118,7 +119,7 @@ def _compared(sitting: Sitting, flow: Flow) -> tuple[Reply, tuple[Option, ...]]:
         spoken = turn.take(scene, bot, prompt, Comparison, purpose="comparing", tools=("web",), about=about)
     except UnusableAnswer:
         # A model that cannot fill in the form may still compare in prose.
-        prose = turn.storable(turn.take(scene, bot, prompt, str, purpose="comparing", about=about).output).strip()
+        prose = storable(turn.take(scene, bot, prompt, str, purpose="comparing", about=about).output).strip()
         return Reply(bot=bot, text=prose), listed(prose)
     options = spoken.output.options[:MOST_OPTIONS]
     parts = []
@@ -127,7 +128,7 @@ def _compared(sitting: Sitting, flow: Flow) -> tuple[Reply, tuple[Option, ...]]:
         rows["We could start with"] = option.first_piece
         lines = [f"- {label}: {_cell(text)}" for label, text in rows.items() if _cell(text)]
         parts.append("\n".join([f"**{number}. {_cell(option.name)}**: {_cell(option.summary)}\n", *lines]))
-    text = citing.cited("\n\n".join([*parts, turn.storable(spoken.output.advice)]).strip(), spoken.sources)
+    text = citing.cited("\n\n".join([*parts, storable(spoken.output.advice)]).strip(), spoken.sources)
     kept = (Option(name=_cell(o.name), summary=_cell(o.summary), first_piece=_cell(o.first_piece)) for o in options)
     return Reply(bot=bot, text=text), tuple(kept)
 
@@ -143,7 +144,7 @@ def listed(prose: str) -> tuple[Option, ...]:
 
 
 def _cell(text: str) -> str:
-    line = " ".join(turn.storable(text).split())
+    line = " ".join(storable(text).split())
     return line if len(line) <= MAX_CELL_CHARACTERS else f"{line[:MAX_CELL_CHARACTERS]}..."
 
 

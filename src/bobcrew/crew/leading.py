@@ -15,6 +15,7 @@ from bobcrew.crew.sitting import Sitting
 from bobcrew.runtime import prompts, worklog
 from bobcrew.runtime.errors import UnusableAnswer
 from bobcrew.runtime.outbox import LEADER
+from bobcrew.runtime.unicode import storable
 from bobcrew.workshops import interviews
 from bobcrew.workshops.protocol import Fit
 
@@ -48,7 +49,7 @@ def move(sitting: Sitting, flow: Flow) -> Flow:
         sitting.log(worklog.Kind.DECIDED, "This is simple, so the leader does it alone.")
         return sitting.store(quick.asking(flow.but(kind=Kind.QUICK), proposal.questions if proposal else [], LEADER))
     proposal = proposal or Triage(size="project")
-    title = " ".join(turn.storable(proposal.title).split())
+    title = " ".join(storable(proposal.title).split())
     flow = flow.but(title=title if len(title) <= MAX_TITLE_CHARACTERS else "")
     names = workshops_for(proposal.workshop, fits)
     if len(names) > 1:

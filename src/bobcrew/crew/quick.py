@@ -13,6 +13,7 @@ from bobcrew.crew.sitting import Sitting
 from bobcrew.runtime import prompts
 from bobcrew.runtime.errors import UnusableAnswer
 from bobcrew.runtime.outbox import LEADER
+from bobcrew.runtime.unicode import storable
 from bobcrew.workshops import interviews
 from bobcrew.workshops.protocol import Question
 
@@ -67,7 +68,7 @@ def move(sitting: Sitting, flow: Flow) -> Flow:
 
 def asking(flow: Flow, proposed: list[str], bot: str) -> Move:
     """Ask the first two of `proposed` that are worth asking."""
-    lines = dict.fromkeys(" ".join(turn.storable(text).split()) for text in proposed)
+    lines = dict.fromkeys(" ".join(storable(text).split()) for text in proposed)
     usable = [line for line in lines if re.search(r"\w", line) and len(line) <= interviews.LONGEST_LINE]
     questions = [Question(key=interviews.DETAIL, text=line, default=_UNSAID, bot=bot) for line in usable]
     return flows.questioned(flow, questions[:MAX_QUESTIONS])

@@ -7,6 +7,7 @@ from bobcrew.bots import briefing, exchanges, history, needs, persona, turn
 from bobcrew.bots.identity import Bot
 from bobcrew.bots.tools.kit import Kit
 from bobcrew.runtime.models.tools import Tool, ToolRefused
+from bobcrew.runtime.unicode import storable
 
 MAX_DEPTH = 2
 """A bot that was asked may ask a third, who may ask nobody."""
@@ -61,7 +62,7 @@ def _exchange(asker: Bot, kit: Kit, question: str) -> str:
     scene, asked = kit.scene, kit.bot
     with scene.home.store.write() as session:
         earlier = exchanges.lines(session, exchanges.name(asker.id, asked.id), scene.origin, last=RECALLED_LINES)
-        exchanges.add(session, scene.origin, asker.id, asked.id, turn.storable(question))
+        exchanges.add(session, scene.origin, asker.id, asked.id, storable(question))
     lines = [
         history.Line(at=at, id=0, bot=speaker, label=history.label(scene.roster, speaker), text=text)
         for at, speaker, text in earlier
@@ -82,5 +83,5 @@ def _exchange(asker: Bot, kit: Kit, question: str) -> str:
         max_tokens=MAX_ANSWER_TOKENS,
     ).output.strip()
     with scene.home.store.write() as session:
-        exchanges.add(session, scene.origin, asked.id, asker.id, turn.storable(answer))
+        exchanges.add(session, scene.origin, asked.id, asker.id, storable(answer))
     return answer
