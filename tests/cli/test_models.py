@@ -1,7 +1,6 @@
 """Models, at the wire."""
 
 import json
-import socket
 import subprocess
 import urllib.request
 
@@ -10,6 +9,7 @@ import pytest
 from bobcrew.runtime.models import client
 from support import tools
 from support.bob import eventually
+from support.loopback import free_port
 from support.model_server import Call, Refusal, Slow
 
 pytestmark = pytest.mark.slow
@@ -20,12 +20,6 @@ PLAN = Call({"goal": "Add a note", "tasks": [{"title": "Write the note"}]})
 @pytest.fixture
 def no_waiting(monkeypatch):
     monkeypatch.setattr(client, "FIRST_WAIT_SECONDS", 0.01)
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
 
 
 @pytest.mark.parametrize(

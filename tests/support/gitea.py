@@ -3,7 +3,6 @@
 import itertools
 import os
 import shutil
-import socket
 import subprocess
 import tempfile
 import time
@@ -15,6 +14,7 @@ import httpx2
 
 from support import tools
 from support.bob import eventually
+from support.loopback import free_port
 
 RUNNING = ExitStack()
 """Closed when the session ends. `atexit` is too late, as xdist does not wait for it."""
@@ -59,8 +59,7 @@ class Server:
         self.folder = Path(tempfile.mkdtemp(prefix="gitea-", dir="/tmp"))
         RUNNING.callback(shutil.rmtree, self.folder, ignore_errors=True)
         shutil.copy(program, self.folder / "gitea")
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
+        port = free_port()
         self.url, self.names = f"http://127.0.0.1:{port}", (f"widget{number}" for number in itertools.count())
         (self.folder / "app.ini").write_text(_SETTINGS.format(folder=self.folder, port=port))
         path = f"{Path(shutil.which('git')).resolve().parent}:{os.defpath}"

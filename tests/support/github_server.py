@@ -12,8 +12,9 @@ import tempfile
 import threading
 from contextlib import suppress
 from datetime import UTC, datetime
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from support import loopback
 
 PAGE = 2
 REPOSITORY = "/api/v3/repos/acme/widget"
@@ -36,12 +37,12 @@ def now():
     return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
-class GitHubServer(ThreadingHTTPServer):
+class GitHubServer(loopback.Server):
     name, token = "acme/widget", "ghp_dummy0123456789dummy0123456789"
 
     def __init__(self, folder):
-        super().__init__(("127.0.0.1", 0), _Handler)
-        self.url, self.bare = f"http://127.0.0.1:{self.server_port}", folder / "acme" / "widget.git"
+        super().__init__(_Handler)
+        self.bare = folder / "acme" / "widget.git"
         self.settings = {"BOB_GITHUB__URL": self.url, "BOB_GITHUB__TOKEN": self.token}
         self.address = str(self.bare)
         self.bare.mkdir(parents=True)
@@ -52,13 +53,8 @@ class GitHubServer(ThreadingHTTPServer):
         self.before = self.after = lambda method, path: None
         """Called around each request. Either may raise a `Refusal`."""
 
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, kwargs={"poll_interval": 0.02}, daemon=True).start()
-        return self
-
     def __exit__(self, *_):
-        self.shutdown()
-        self.server_close()
+        super().__exit__()
         assert self.faults == []
 
     def git(self, *arguments, folder=None):
@@ -194,7 +190,7 @@ def _side(branch):
     return {"ref": branch, "label": f"acme:{branch}", "sha": "", "repo": {"id": 1}}
 
 
-class _Handler(BaseHTTPRequestHandler):
+class _Handler(loopback.Handler):
     def respond(self):
         address, headers = urlsplit(self.path), {}
         query, path = dict(parse_qsl(address.query)), address.path.removeprefix(REPOSITORY)
@@ -241,6 +237,3 @@ class _Handler(BaseHTTPRequestHandler):
             raise Refusal(404, "Not Found")
 
     do_GET = do_POST = do_PATCH = respond
-
-    def log_message(self, *_):
-        pass

@@ -2,35 +2,26 @@
 
 import hashlib
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from bobcrew.runtime.encoder_files import COMMIT, DIGESTS, REPOSITORY
+from support import loopback
 
 
-class Hub(ThreadingHTTPServer):
+class Hub(loopback.Server):
     def __init__(self, folder):
-        super().__init__(("127.0.0.1", 0), _Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}"
+        super().__init__(_Handler)
         files = {name: (folder / name).read_bytes() for name in DIGESTS}
         self.revisions = {"main": (COMMIT, files), COMMIT: (COMMIT, files)}
         self.requests = []
         self.answering = threading.Event()
         self.answering.set()
 
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, kwargs={"poll_interval": 0.02}, daemon=True).start()
-        return self
-
     def __exit__(self, *_):
         self.answering.set()
-        self.shutdown()
-        self.server_close()
+        super().__exit__()
 
 
-class _Handler(BaseHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
+class _Handler(loopback.Handler):
     def do_HEAD(self):
         self.server.requests.append((self.command, self.path, dict(self.headers)))
         self.server.answering.wait()

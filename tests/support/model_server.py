@@ -10,7 +10,8 @@ import threading
 import time
 import uuid
 from dataclasses import dataclass, field
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from support import loopback
 
 TOKENS_IN, TOKENS_OUT = 1000, 100
 
@@ -58,13 +59,12 @@ def by(bot, answer):
     return When(rf"You are [^(\\]* \(@{bot}\)", answer)
 
 
-class ModelServer(ThreadingHTTPServer):
+class ModelServer(loopback.Server):
     key = "dummy-key"
     request_queue_size = 64
 
     def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}"
+        super().__init__(_Handler)
         self.answers, self.requests, self.times, self.faults = [], [], [], []
         self._taking = threading.Lock()
 
@@ -83,21 +83,13 @@ class ModelServer(ThreadingHTTPServer):
     def prompt(self, number):
         return json.dumps(self.requests[number], ensure_ascii=False)
 
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, kwargs={"poll_interval": 0.02}, daemon=True).start()
-        return self
-
     def __exit__(self, *_):
-        self.shutdown()
-        self.server_close()
+        super().__exit__()
         assert not self.faults
         assert not self.answers, "part of the script was never asked for"
 
 
-class _Handler(BaseHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
+class _Handler(loopback.Handler):
     def do_POST(self):
         server, body = self.server, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         path = self.path.partition("?")[0]

@@ -13,6 +13,7 @@ from email import message_from_bytes, policy
 
 from support import tools
 from support.bob import eventually
+from support.loopback import free_port
 from support.mails import BOB
 
 PASSWORD = 'an "app" \\password'
@@ -25,11 +26,6 @@ threading.Thread(target=lambda: (os.read(0, 1), os._exit(0)), daemon=True).start
 main()
 """
 """With a cheap password hash, and it ends with the process that started it."""
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 @functools.cache

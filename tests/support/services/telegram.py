@@ -3,7 +3,6 @@
 import itertools
 import json
 import subprocess
-import threading
 import time
 import urllib.request
 
@@ -39,15 +38,14 @@ class StrictTelegram(_Telegram):
         self.server, self._numbers = BotApi(), itertools.count(500)
         self.variables = {"BOB_TELEGRAM__TOKEN": TOKEN, "BOB_TELEGRAM__API_URL": self.server.url}
         self.faults = self.server.faults
-        threading.Thread(target=self.server.serve_forever, args=(0.02,), daemon=True).start()
+        self.server.__enter__()
         return self
 
     def __exit__(self, *_):
         with self.server.changed:
             self.server.polls += 1
             self.server.changed.notify_all()
-        self.server.shutdown()
-        self.server.server_close()
+        self.server.__exit__()
 
     refused = property(lambda self: self.server.refused)
     outage = property(lambda self: self.server.outage, lambda self, on: setattr(self.server, "outage", on))

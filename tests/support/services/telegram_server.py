@@ -5,11 +5,11 @@ import io
 import json
 import threading
 from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl
 
 from PIL import Image
 
+from support import loopback
 from support.services import Heard, telegram_html
 
 TOKEN = "7000000001:AAmade-up_for_the_tests_0123456789x"
@@ -21,10 +21,10 @@ class Refusal(Exception):
         self.answer = {"ok": False, "error_code": code, "description": description, "parameters": parameters}
 
 
-class BotApi(ThreadingHTTPServer):
+class BotApi(loopback.Server):
     def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
-        self.url, self.changed = f"http://127.0.0.1:{self.server_port}", threading.Condition()
+        super().__init__(_Handler)
+        self.changed = threading.Condition()
         self.waiting, self.repeats, self.sent, self.calls, self.faults, self.files = [], [], [], [], [], {}
         self.refusals = {}
         """By a chat's id, a method's name or a parse mode: a `Refusal`."""
@@ -100,7 +100,7 @@ class BotApi(ThreadingHTTPServer):
         return Heard(files={name: data})
 
 
-class _Handler(BaseHTTPRequestHandler):
+class _Handler(loopback.Handler):
     def do_POST(self):
         token, _, method = self.path.removeprefix("/bot").partition("/")
         form = self._form()
@@ -146,6 +146,3 @@ class _Handler(BaseHTTPRequestHandler):
                 self.send_header(name, str(value))
             self.end_headers()
             self.wfile.write(body)
-
-    def log_message(self, *_):
-        pass

@@ -8,14 +8,13 @@ import itertools
 import json
 import mimetypes
 import re
-import socket
 import threading
 import time
 from collections import defaultdict, deque
 from contextlib import closing, suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
+from support import loopback
 from support.services import Peer
 from support.whatsapp_rules import FIELDS, UPLOADS, Refusal, require, taken, within
 
@@ -44,21 +43,19 @@ class CloudApi(Peer):
         """To the webhook, each made until it is answered with 200."""
         self.calling = True
         self._heard, self._numbers, self._over = defaultdict(list), itertools.count(10**15), threading.Event()
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), type("Handler", (_Handler,), {"api": self}))
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
+        self._server = loopback.Server(type("Handler", (_Handler,), {"api": self}))
+        self.url = self._server.url
+        self.port = loopback.free_port()
         names = ("token", "phone_id", "app_secret", "verify_token", "port")
         self.variables = {f"BOB_WHATSAPP__{name.upper()}": getattr(self, name) for name in names}
         self.variables["BOB_WHATSAPP__API_URL"] = self.url
-        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
+        self._server.__enter__()
         threading.Thread(target=self._keep_calling, daemon=True).start()
         return self
 
     def __exit__(self, *_):
         self._over.set()
-        self._server.shutdown()
-        self._server.server_close()
+        self._server.__exit__()
 
     def heard(self, sender):
         return list(self._heard[sender])
@@ -195,7 +192,7 @@ class CloudApi(Peer):
         return {"messaging_product": "whatsapp", "contacts": [{"input": to}], "messages": [{"id": status["id"]}]}
 
 
-class _Handler(BaseHTTPRequestHandler):
+class _Handler(loopback.Handler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
@@ -217,9 +214,6 @@ class _Handler(BaseHTTPRequestHandler):
     def handle(self):
         with suppress(ConnectionError):
             super().handle()
-
-    def log_message(self, *_):
-        pass
 
 
 PEERS = [CloudApi]

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from support import tools
 from support.bob import eventually
+from support.loopback import free_port
 from support.services import Heard, Peer
 from support.services.slack import app, markup
 from support.services.slack.app import BOT, SIGNING_SECRET, TOKEN
@@ -21,7 +22,7 @@ class SlackEmulator(Peer):
     secrets = (TOKEN, SIGNING_SECRET)
 
     def __enter__(self):
-        self._port, self._events_port = app.free_port(), app.free_port()
+        self._port, self._events_port = free_port(), free_port()
         theirs = [*THEIR_SCOPES, "channels:manage", "files:read", "files:write"]
         seed = {
             "signing_secret": SIGNING_SECRET,

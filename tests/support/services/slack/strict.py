@@ -9,6 +9,7 @@ import time
 import uuid
 
 from support.bob import eventually
+from support.loopback import free_port
 from support.services import Peer
 from support.services.slack import app, markup
 from support.services.slack.app import APP_TOKEN, BOT, SIGNING_SECRET, TOKEN
@@ -39,7 +40,7 @@ class Strict(Peer):
         self._loop, listener = asyncio.new_event_loop(), socket.create_server(("127.0.0.1", 0))
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
-        self.url, self.port = f"http://127.0.0.1:{listener.getsockname()[1]}", app.free_port()
+        self.url, self.port = f"http://127.0.0.1:{listener.getsockname()[1]}", free_port()
         self.events = getattr(events, self.mode)(self)
         application = web.Application(client_max_size=2**26)
         application.add_routes([*server.WebApi(self).routes(), *self.events.routes()])
