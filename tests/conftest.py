@@ -221,6 +221,18 @@ def crew(bob, repo, tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def killed(bob, crew):
+    """A sprint that has landed `a`, and whose agent for `b` runs on with an uncommitted file."""
+    crew.task("a")
+    crew.task("b", "test -f $here/go || { touch 'half done'; hold; }; rm -f 'half done'; touch b", "--after", "t1")
+    running = bob.start("sprint", "run")
+    agent = crew.held("b")
+    running.kill()
+    running.wait()
+    return agent
+
+
+@pytest.fixture
 def home():
     from bobcrew.runtime.home import open_home
 

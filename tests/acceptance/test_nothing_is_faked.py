@@ -1,17 +1,10 @@
 """Nothing is faked: Bob says what it cannot do or has not verified, and no notice poses as a bot's answer."""
 
-import sqlite3
-
 import pytest
 
+from support.bob import schematics
+
 pytestmark = pytest.mark.slow
-
-
-def schematics(bob):
-    """Every schematic that exists, as a file or in the store."""
-    with sqlite3.connect(bob.home / "bob.db") as store:
-        stored = [data for (data,) in store.execute("SELECT data FROM artifacts") if not data.startswith(b"\x89PNG")]
-    return [*bob.home.parent.rglob("*.schem"), *stored]
 
 
 def test_with_no_model_chat_gets_a_notice_that_no_bot_poses_as(bob):

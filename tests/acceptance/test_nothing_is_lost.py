@@ -5,29 +5,9 @@ from pathlib import Path
 import pytest
 
 from support.bob import Repository
-from support.crew import has_ended, statuses
+from support.crew import has_ended, locks, statuses, worktree
 
 pytestmark = pytest.mark.slow
-
-
-@pytest.fixture
-def killed(bob, crew):
-    """A sprint that has landed `a`, and whose agent for `b` runs on with an uncommitted file."""
-    crew.task("a")
-    crew.task("b", "test -f $here/go || { touch 'half done'; hold; }; rm -f 'half done'; touch b", "--after", "t1")
-    running = bob.start("sprint", "run")
-    agent = crew.held("b")
-    running.kill()
-    running.wait()
-    return agent
-
-
-def worktree(bob, task="t2"):
-    return Path(bob("resume", "review")["worktrees"], task)
-
-
-def locks(*folders):
-    return [path for folder in folders for path in folder.rglob("*.lock")]
 
 
 def test_continue_ends_the_old_agent_clears_locks_and_repeats_no_finished_task(bob, repo, crew, killed):

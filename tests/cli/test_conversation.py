@@ -1,26 +1,18 @@
 """The flow, through the command line."""
 
-import sqlite3
 from collections import Counter
 
 import pytest
 from PIL import Image
 
 from bobcrew.crew import rooms, turns
-from support.bob import read_independently
+from support.bob import read_independently, schematics
 from support.repeats import long
 
 pytestmark = pytest.mark.used_home
 
 CASTLE = "build a Minecraft castle with four towers"
 HOUSE = "build a small oak Minecraft house with one floor"
-
-
-def schematics(bob):
-    """Every schematic that exists, as a file or in the store."""
-    with sqlite3.connect(bob.home / "bob.db") as store:
-        stored = [data for (data,) in store.execute("SELECT data FROM artifacts") if not data.startswith(b"\x89PNG")]
-    return [*bob.home.parent.rglob("*.schem"), *stored]
 
 
 def materials(path):

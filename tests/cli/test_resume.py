@@ -12,30 +12,10 @@ import psutil
 import pytest
 
 from support.bob import Bob, Repository, eventually
-from support.crew import Crew, has_ended, statuses
+from support.crew import Crew, has_ended, locks, statuses, worktree
 from support.repeats import long
 
 pytestmark = pytest.mark.slow
-
-
-@pytest.fixture
-def killed(bob, crew):
-    """A sprint that has landed `a`, and whose agent for `b` runs on with an uncommitted file."""
-    crew.task("a")
-    crew.task("b", "test -f $here/go || { touch 'half done'; hold; }; rm -f 'half done'; touch b", "--after", "t1")
-    running = bob.start("sprint", "run")
-    agent = crew.held("b")
-    running.kill()
-    running.wait()
-    return agent
-
-
-def worktree(bob, task="t2"):
-    return Path(bob("resume", "review")["worktrees"], task)
-
-
-def locks(*folders):
-    return [path for folder in folders for path in folder.rglob("*.lock")]
 
 
 def test_status_shows_the_interruption_and_review_changes_nothing(bob, crew, killed):

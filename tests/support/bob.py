@@ -5,6 +5,7 @@ import io
 import json
 import os
 import signal
+import sqlite3
 import subprocess
 import time
 from dataclasses import dataclass, field
@@ -148,3 +149,10 @@ def read_independently(path):
     """{(x, y, z): (name, properties)} without air, as nucleation reads the file."""
     blocks = nucleation.Schematic.open(os.fspath(path)).get_all_blocks()
     return {(b["x"], b["y"], b["z"]): (b["name"], b["properties"]) for b in blocks if b["name"] != "minecraft:air"}
+
+
+def schematics(bob):
+    """Every schematic that exists, as a file or in the store."""
+    with sqlite3.connect(bob.home / "bob.db") as store:
+        stored = [data for (data,) in store.execute("SELECT data FROM artifacts") if not data.startswith(b"\x89PNG")]
+    return [*bob.home.parent.rglob("*.schem"), *stored]

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from pathlib import Path
 
 import psutil
 import tomlkit
@@ -78,3 +79,11 @@ def has_ended(process):
         return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
+
+
+def worktree(bob, task="t2"):
+    return Path(bob("resume", "review")["worktrees"], task)
+
+
+def locks(*folders):
+    return [path for folder in folders for path in folder.rglob("*.lock")]

@@ -9,6 +9,7 @@ from bobcrew.crew.chats import Chat
 from bobcrew.runtime import artifacts, outbox
 from bobcrew.runtime.outbox import OutboxRow, Reply
 from support.bob import eventually
+from support.services import rows as rows
 from support.services import serving
 
 HELP = "Say what you want built"
@@ -23,11 +24,6 @@ def chatting(api):
         api.awaits(api.owner, HELP)
         at_rest(api, home)
         yield home
-
-
-def rows(home, table):
-    with home.store.read() as session:
-        return session.scalars(select(table)).all()
 
 
 def post(home, *texts, files=()):

@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from sqlalchemy import select
 
 from bobcrew.channels import hosting
 from bobcrew.channels.web import channel, guard, intake
@@ -20,17 +19,13 @@ from bobcrew.runtime.outbox import OutboxRow, Reply
 from support.bob import eventually, read_independently
 from support.model_server import Refusal
 from support.served import finish, served, started
+from support.services import rows
 
 pytestmark = pytest.mark.slow
 
 NOTHING = "There is nothing to cancel."
 WELL = "build a small minecraft well"
 SHED = "/api/rooms/shed/messages"
-
-
-def rows(home, table):
-    with home.store.read() as session:
-        return session.scalars(select(table)).all()
 
 
 def test_it_answers_as_bob_say_does_and_waits_for_the_work(bob, home):

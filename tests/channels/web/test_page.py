@@ -4,7 +4,6 @@ import threading
 from contextlib import ExitStack, contextmanager
 
 import pytest
-from sqlalchemy import select
 
 from bobcrew.runtime import artifacts, outbox
 from bobcrew.runtime.inbox import Message
@@ -13,6 +12,7 @@ from bobcrew.runtime.outbox import OutboxRow, Reply
 from support import browser, model_server
 from support.bob import eventually, read_independently
 from support.served import served
+from support.services import rows
 
 pytestmark = pytest.mark.slow
 
@@ -52,11 +52,6 @@ def opened(chromium):
         assert (errors, [one for one in requests if not one.removeprefix("blob:").startswith(url)]) == ([], [])
 
     return open_page
-
-
-def rows(home, table):
-    with home.store.read() as session:
-        return session.scalars(select(table)).all()
 
 
 def say(page, text):
