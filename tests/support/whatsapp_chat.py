@@ -9,8 +9,7 @@ from bobcrew.crew.chats import Chat
 from bobcrew.runtime import artifacts, outbox
 from bobcrew.runtime.outbox import OutboxRow, Reply
 from support.bob import eventually
-from support.services import rows as rows
-from support.services import serving
+from support.services import rows, serving
 
 HELP = "Say what you want built"
 NOTHING = "There is nothing to cancel."

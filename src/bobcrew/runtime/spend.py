@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import asdict, dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Select, SQLColumnExpression, func, insert, select, true
 from sqlalchemy.orm import Mapped, Session, mapped_column
@@ -89,7 +89,7 @@ def _totals(session: Session, which: ColumnElement[bool], *, by_bot: bool) -> li
 
 
 def totals_by(session: Session, source: SQLColumnExpression[str | None], which: ColumnElement[bool]) -> list[Total]:
-    query = select(
+    query: Select[*tuple[Any, ...]] = select(
         source.label("source"),
         func.count().label("calls"),
         (func.count() - func.count(SpendRow.cost_usd)).label("unpriced_calls"),

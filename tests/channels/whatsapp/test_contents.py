@@ -9,8 +9,9 @@ from bobcrew.channels.messaging.service import Button, File, Parcel
 from bobcrew.runtime import artifacts
 from bobcrew.runtime.inbox import Message
 from support.bob import eventually
+from support.services import rows
 from support.services.whatsapp import CloudApi
-from support.whatsapp_chat import chatting, post, rows
+from support.whatsapp_chat import chatting, post
 from support.whatsapp_rules import taken
 
 pytestmark = pytest.mark.slow

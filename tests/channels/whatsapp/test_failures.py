@@ -10,7 +10,8 @@ from bobcrew.runtime.errors import BobError
 from bobcrew.runtime.home import open_home
 from bobcrew.runtime.outbox import OutboxRow
 from support.bob import eventually
-from support.whatsapp_chat import HELP, at_rest, chatting, held, post, rows, texts
+from support.services import rows
+from support.whatsapp_chat import HELP, at_rest, chatting, held, post, texts
 from support.whatsapp_rules import Refusal
 
 pytestmark = pytest.mark.slow

@@ -6,7 +6,8 @@ from pydantic import ValidationError
 from bobcrew.channels.whatsapp.senders import spellings
 from bobcrew.runtime.channel_settings.whatsapp import WhatsApp
 from bobcrew.runtime.inbox import Message
-from support.whatsapp_chat import NOTHING, chatting, rows
+from support.services import rows
+from support.whatsapp_chat import NOTHING, chatting
 
 
 @pytest.mark.parametrize(

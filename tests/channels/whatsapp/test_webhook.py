@@ -5,8 +5,9 @@ from bobcrew.channels.messaging.reception import LATE_SECONDS, Reception
 from bobcrew.crew.chats import Chat
 from bobcrew.runtime.inbox import Message
 from support.bob import eventually
+from support.services import rows
 from support.services.whatsapp import DAY
-from support.whatsapp_chat import HELP, at_rest, chatting, rows, texts
+from support.whatsapp_chat import HELP, at_rest, chatting, texts
 
 pytestmark = pytest.mark.slow
 

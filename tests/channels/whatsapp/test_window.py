@@ -3,9 +3,9 @@ import pytest
 from bobcrew.runtime.inbox import Message
 from bobcrew.runtime.outbox import OutboxRow
 from support.bob import eventually
-from support.services import serving
+from support.services import rows, serving
 from support.services.whatsapp import DAY
-from support.whatsapp_chat import HELP, at_rest, chatting, held, post, rows, silent_for, texts
+from support.whatsapp_chat import HELP, at_rest, chatting, held, post, silent_for, texts
 from support.whatsapp_rules import Refusal
 
 pytestmark = pytest.mark.slow
