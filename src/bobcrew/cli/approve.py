@@ -16,6 +16,7 @@ from bobcrew.runtime.jobs import records
 from bobcrew.runtime.unicode import encodable
 from bobcrew.workshops.software import backlog, repository
 from bobcrew.workshops.software.git import git
+from bobcrew.workshops.software.roaming import homecoming
 from bobcrew.workshops.software.sprint import approvals, recovery, sequel, snags
 
 SHOWN_CHARACTERS = 200_000
@@ -44,6 +45,7 @@ def approve(
         Hand the landing to a worker.
     """
     here, home = repository.here(), open_home()
+    homecoming.collect(home, here)
     with home.store.write() as session:
         number, line = repository.register(session, here), recovery.unfinished(session, here)
         waiting = [
@@ -53,7 +55,8 @@ def approve(
         decision = decisions.open_for(session, line[0].id) if line else None
         standing = recovery.standing_of(session, line[0]) if line else None
     if decision and standing and standing.snag and standing.snag.concerns and task is None:
-        whole = _Change(None, "The whole sprint", standing.base, standing.head, standing.snag.concerns, here.root)
+        root = homecoming.readable(home, line[0], here.root)
+        whole = _Change(None, "The whole sprint", standing.base, standing.head, standing.snag.concerns, root)
         if show:
             return _show([whole])
         _confirm(whole, reject=reject)

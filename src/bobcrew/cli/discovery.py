@@ -10,20 +10,20 @@ from bobcrew.runtime.errors import NeedsAnswer
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs import records
 from bobcrew.workshops import registry
-from bobcrew.workshops.software.plan import as_plan
 from bobcrew.workshops.software.repository import Repository
+from bobcrew.workshops.software.roaming import departing
 
 
 def discover(home: Home, here: Repository, flags: Flags) -> int:
     from bobcrew.workshops.software.discovery import starting
 
     with home.store.read() as session:
-        records.refuse_if_taken(session, here.key)
+        records.refuse_if_taken(session, here.key_in(session))
     given = {"budget": flags.budget, "push": False if flags.local else None}
     overrides = {name: value for name, value in given.items() if value is not None}
     teaching.explain(home, "discovery.analysis")
     sprint = starting.plan(home, here.root, agent=flags.agent, project=flags.project, overrides=overrides)
-    plan = as_plan(sprint.model_copy(update={"later": flags.detach}))
+    plan = departing.plan_of(home, sprint.model_copy(update={"later": flags.detach}))
     with home.store.write() as session:
         job = registry.submit(session, home, plan, uuid.uuid4().hex, detached=flags.detach)
     output.note(f"Discovery {job}, of {sprint.site.base_name}.")

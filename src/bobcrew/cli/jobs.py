@@ -30,6 +30,7 @@ def show(job_id: str, /) -> None:
     with home.store.read() as session:
         job = records.find(session, job_id)
         summary, decision = job_lists.summary(session, home, job), decisions.open_for(session, job_id)
+    registry.collect(home, job)
     events, files = [str(event) for event in progress.since(home.store, job_id)], _files(home, job.result)
     if job.result:
         last = job.result.report
@@ -139,6 +140,7 @@ def carry(home: Home, job_id: str) -> Result:
             # An answer from a chat can come before the job has come to rest here.
             if handed_over := job.detached and not was_detached and state is not Status.WAITING:
                 continue
+        registry.collect(home, job)
         if job.result:
             return job.result
         with home.store.read() as session:

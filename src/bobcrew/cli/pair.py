@@ -56,7 +56,7 @@ def pair(
         chosen = task and (choosing.named(session, number, task, project) or task)
         stopped = line[0] if line and records.status(session, line[0]) is not Status.RUNNING else None
         if not (stopped and _is_for(stopped, chosen)):
-            records.refuse_if_taken(session, here.key)
+            records.refuse_if_taken(session, here.key_in(session))
             stopped = None
     if stopped:
         return _go_on(home, stopped, agent, preview)

@@ -18,7 +18,9 @@ from bobcrew.runtime.jobs.records import Job, Status
 from bobcrew.workshops import registry
 from bobcrew.workshops.software import planning, repository, upkeep
 from bobcrew.workshops.software.pairing import past
-from bobcrew.workshops.software.plan import Sprint, as_plan
+from bobcrew.workshops.software.plan import Sprint, stored
+from bobcrew.workshops.software.roaming import departing, homecoming
+from bobcrew.workshops.software.roaming import logs as shared_logs
 from bobcrew.workshops.software.sprint import cleanup, history, holding, opening, recovery
 
 app = App(name="sprint", help="Have coding agents work through a milestone.")
@@ -43,8 +45,10 @@ def run(goal: str | None = None, /, *, flags: Flags = DEFAULTS, queue: bool = Fa
     here, home = repository.here(), open_home()
     if not queue:
         with home.store.read() as session:
-            records.refuse_if_taken(session, here.key, "With --queue, this sprint waits for its turn.")
-    if not flags.local:
+            records.refuse_if_taken(session, here.key_in(session), "With --queue, this sprint waits for its turn.")
+    if flags.local:
+        homecoming.collect(home, here)
+    else:
         upkeep.try_sync(home, here)
     site = flags.site(home, here)
     if flags.budget and site.agent.partition(":")[0] in ("command", "codex"):
@@ -81,6 +85,8 @@ def logs(
     task, folder, shown = _task_of(home, job, task), recovery.places_of(home, job).logs, dict[Path, int]()
     while True:
         going = follow and jobs.status_of(home, job.id) in (Status.RUNNING, Status.QUEUED)
+        if job.roams and _is_elsewhere(home, job.id):
+            shared_logs.bring(home, job.id)
         found = [path for path in sorted(folder.glob("*.log")) if task in (None, path.stem.split("-")[0])]
         for path in [] if output.as_json.get() else found:
             with path.open("rb") as file:
@@ -177,11 +183,13 @@ def clean(*, days: float = cleanup.KEPT_DAYS) -> None:
 
 
 def start(home: Home, sprint: Sprint, *, detach: bool, queue: bool = False) -> int:
-    plan = as_plan(sprint)
+    plan = departing.plan_of(home, sprint)
     with home.store.write() as session:
         job = registry.submit(session, home, plan, uuid.uuid4().hex, detached=detach, queue=queue)
         advice = past.for_pairing(session, sprint)
     output.note(f"{'Pairing' if sprint.pairing else 'Sprint'} {job}, from {sprint.site.base_name}: {plan.brief.goal}")
+    if detach and (why := stored(plan).stays):
+        output.note(f"Only a worker on this machine can carry it, as {why}.")
     for line in advice:
         output.note(line)
     return jobs.hand_over(home, job) if detach else jobs.report(home, jobs.carry(home, job))
@@ -194,6 +202,11 @@ def unfinished(home: Home) -> Job:
     if not line:
         raise BadInput("This repository has no unfinished sprint. Start one with `bob sprint run`.")
     return line[0]
+
+
+def _is_elsewhere(home: Home, job_id: str) -> bool:
+    with home.store.read() as session:
+        return records.find(session, job_id).carrier != home.id
 
 
 def _chosen(home: Home, job_id: str | None) -> Job:

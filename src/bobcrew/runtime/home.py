@@ -8,10 +8,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from sqlalchemy.orm import Session
+
 from bobcrew.runtime import files, settings
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.settings import Settings
 from bobcrew.runtime.store.database import Store, StoreFailed
+from bobcrew.runtime.store.sessions import HOME
 
 ID_FILE = "id"
 
@@ -31,6 +34,11 @@ class Home:
     def backups(self) -> Path:
         """Where a file's content goes before Bob overwrites it."""
         return self.path / "backups"
+
+
+def id_in(session: Session) -> str:
+    """The id of the home that opened the session."""
+    return id_of(session.info[HOME])
 
 
 def id_of(home: Path) -> str:

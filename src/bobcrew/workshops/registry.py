@@ -123,6 +123,13 @@ def can_carry(home: Home, job: records.Job) -> bool:
     return routing.is_own(home, job) or (job.roams and not lacks(home, job))
 
 
+def collect(home: Home, job: records.Job) -> None:
+    """Let a workshop that has a `collect` method bring here what another home has made for this one."""
+    with suppress(BobError):
+        if job.roams:
+            getattr(named(home, job.workshop), "collect", lambda job: None)(job)
+
+
 def advance(context: Context) -> records.Result | None:
     return named(context.home, context.job.workshop).run(Plan.model_validate(context.job.plan), context)
 

@@ -14,9 +14,9 @@ from sqlalchemy.orm import Session
 from bobcrew.runtime.errors import BobError, Refused
 from bobcrew.runtime.settings import LEASE_SECONDS
 from bobcrew.runtime.store import postgres, untouched, waiting
-from bobcrew.runtime.store.sessions import Transaction, afterwards
+from bobcrew.runtime.store.sessions import HOME, SHARED, Transaction, afterwards
 
-REVISION = "0031"
+REVISION = "0032"
 """The newest migration. Alembic is slow to import, so it loads only for a store at another revision."""
 BUSY_SECONDS = 30
 KEPT_CONNECTIONS = 40
@@ -44,6 +44,7 @@ class Store:
             postgres.address(postgres_url) if postgres_url else URL.create("sqlite", database=str(home / "bob.db"))
         )
         self._embedded = postgres_url is None
+        self._about = {HOME: home, SHARED: not self._embedded}
         self.place = str(home / "bob.db") if self._embedded else self.url.set(query={}).render_as_string()
         """Where the data is, without any password."""
         if self._embedded:
@@ -114,7 +115,7 @@ class Store:
         with (
             self._failing(),
             self._connect() as connection,
-            Transaction(connection, expire_on_commit=False) as session,
+            Transaction(connection, expire_on_commit=False, info=self._about) as session,
             session.begin(),
         ):
             session.connection().exec_driver_sql(opening)

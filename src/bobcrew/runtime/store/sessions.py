@@ -11,6 +11,8 @@ from typing import Any
 from sqlalchemy import Executable, bindparam, select
 from sqlalchemy.orm import Session, class_mapper
 
+HOME, SHARED = "home", "shared"
+"""In a session's `info`: the folder of the home that opened it, and whether other homes may use its store."""
 _AFTERWARDS = "afterwards"
 
 

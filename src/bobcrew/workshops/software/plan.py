@@ -56,6 +56,21 @@ class Site(BaseModel, frozen=True):
     """Files of the user's checkout that no commit may add, as git would then refuse the merge."""
 
 
+class Origin(BaseModel, frozen=True):
+    """What a worker needs to know of a checkout that it cannot see."""
+
+    home: str
+    repository: int
+    urls: tuple[str, ...]
+    """The remote as git reaches it and, if that differs, as it is written. Without credentials."""
+    forge: bool
+    """Whether pull requests are opened there."""
+    user: dict[str, str]
+    """Git's `user.name` and `user.email`, as far as they are set."""
+    excluded: tuple[str, ...]
+    """The patterns in .git/info/exclude."""
+
+
 class Sprint(BaseModel, frozen=True):
     site: Site
     goal: str
@@ -91,6 +106,10 @@ class Sprint(BaseModel, frozen=True):
     """What the user sent, which every agent gets."""
     pictures: dict[str, str] = {}
     """For a website, the names of those that this sprint adds to it, with their paths there."""
+    origin: Origin | None = None
+    """Set if any of a team's workers may carry it."""
+    stays: str = ""
+    """Why none may, on a store that a team shares."""
 
 
 def stored(plan: Plan) -> Sprint:
@@ -112,11 +131,16 @@ def collaborators(site: Site, task: PlannedTask | None = None) -> tuple[str, ...
     return (agent_for(site, task) if task else site.agent,) * named if isinstance(named, int) else named
 
 
-def as_plan(sprint: Sprint) -> Plan:
+def agents_of(sprint: Sprint) -> list[str]:
+    site = sprint.site
+    return list(dict.fromkeys(name for t in sprint.tasks for name in (agent_for(site, t), *collaborators(site, t))))
+
+
+def as_plan(sprint: Sprint, resource: str | None = None) -> Plan:
     from bobcrew.workshops.software.website import wording
 
     site = sprint.site
-    resource = f"repository {site.root / '.git'}" if site.new else Repository(site.root).key
+    resource = resource or (f"repository {site.root / '.git'}" if site.new else Repository(site.root).key)
     return Plan(
         workshop="software",
         version=VERSION,

@@ -12,7 +12,7 @@ from bobcrew.runtime.errors import BadInput, Refused
 from bobcrew.runtime.store.tables import Key, Table
 from bobcrew.workshops.software import backlog, intents
 from bobcrew.workshops.software.backlog import Task
-from bobcrew.workshops.software.repository import Registration
+from bobcrew.workshops.software.repository import Registration, is_own
 
 DEFAULT = backlog.DEFAULT
 ACTIVE, PAUSED, COMPLETED = "active", "paused", "completed"
@@ -33,9 +33,10 @@ def listed(session: Session, repository: int, root: Path | None = None) -> list[
 
     It stores nothing, so a project gets its row only when its status or priority is set.
     """
-    root = root or Path(session.get_one(Registration, repository).root)
+    row = session.get_one(Registration, repository)
+    documents = intents.documents(root or Path(row.root)) if root or is_own(session, row.home) else {}
     used = sqlalchemy.select(Task.project).where(Task.repository == repository, Task.status != backlog.REMOVED)
-    names = [DEFAULT, *sorted({*intents.documents(root), *session.scalars(used.distinct())} - {DEFAULT})]
+    names = [DEFAULT, *sorted({*documents, *session.scalars(used.distinct())} - {DEFAULT})]
     rows = {
         row.name: row for row in session.scalars(sqlalchemy.select(Project).where(Project.repository == repository))
     }

@@ -9,6 +9,8 @@ from sqlalchemy.orm import Mapped, Session
 
 from bobcrew.runtime import questions
 from bobcrew.runtime.errors import BadInput
+from bobcrew.runtime.home import id_in
+from bobcrew.runtime.store.sessions import SHARED
 from bobcrew.runtime.store.tables import Now, Serial, Table
 from bobcrew.workshops.software.git import GitFailed, commit_of, git, query
 
@@ -23,6 +25,8 @@ class Registration(Table):
     git_dir: Mapped[str]
     first_commit: Mapped[str | None]
     """Recognises the repository after its folder has moved."""
+    home: Mapped[str | None]
+    """The id of the home whose machine has the folder. None until it is next seen, if it is older than that."""
     created: Mapped[Now]
 
 
@@ -40,6 +44,16 @@ class Repository:
         """What a sprint takes a lease on. Clones of one remote share it."""
         remote = query(self.root, "config", "remote.origin.url")
         return f"repository {normalized(remote, self.root) if remote else self.git_dir}"
+
+    def key_in(self, session: Session) -> str:
+        """The same among a team, where one path can be several repositories, and a clone's remote have any name."""
+        if not session.info[SHARED]:
+            return self.key
+        if not (self.root / ".git").exists():
+            return f"repository {self.root / '.git'} of {id_in(session)}"
+        names = git(self.root, "remote").splitlines()
+        remote = query(self.root, "config", f"remote.{names[0] if len(names) == 1 else 'origin'}.url")
+        return f"repository {normalized(remote, self.root) if remote else f'{self.git_dir} of {id_in(session)}'}"
 
     def default_branch(self) -> tuple[str, str | None]:
         """Its name and its commit, which is None in a repository with no commits."""
@@ -92,11 +106,13 @@ def here() -> Repository:
 
 def register(session: Session, repository: Repository) -> int:
     """The repository's id, which is given on first sight."""
-    git_dir, rows = str(repository.git_dir), session.scalars(select(Registration)).all()
+    git_dir, rows = str(repository.git_dir), own(session)
     row = next((row for row in rows if row.git_dir == git_dir), None)
     if row is None or row.first_commit is None:
         first = (query(repository.root, "rev-list", "--max-parents=0", "HEAD") or "").rpartition("\n")[2] or None
-        moved = (row for row in rows if first and row.first_commit == first and not Path(row.git_dir).exists())
+        # Among a team, a folder that is not here and has no known home may well be on another machine.
+        known = (row for row in rows if row.home or not session.info[SHARED])
+        moved = (row for row in known if first and row.first_commit == first and not Path(row.git_dir).exists())
         if row is None and (row := next(moved, None)):
             questions.move(session, row.root, str(repository.root))
         row = row or Registration()
@@ -104,7 +120,18 @@ def register(session: Session, repository: Repository) -> int:
         session.add(row)
         session.flush()
         _welcome(session, repository)
+    row.home = id_in(session)
     return row.id
+
+
+def own(session: Session) -> list[Registration]:
+    """Those that are no other machine's, oldest first."""
+    return [row for row in session.scalars(select(Registration).order_by(Registration.id)) if is_own(session, row.home)]
+
+
+def is_own(session: Session, home: str | None) -> bool:
+    """Whether paths that `home` has stored are this machine's."""
+    return not session.info[SHARED] or home in (None, id_in(session))
 
 
 def _welcome(session: Session, repository: Repository) -> None:
@@ -115,5 +142,5 @@ def _welcome(session: Session, repository: Repository) -> None:
 
 
 def registered(session: Session) -> list[Repository]:
-    roots = (Path(root) for root in session.scalars(select(Registration.root).order_by(Registration.id)))
+    roots = (Path(row.root) for row in own(session))
     return [Repository(root) for root in roots if (root / ".git").exists()]

@@ -7,12 +7,14 @@ from bobcrew.runtime.errors import BadInput, BobError
 from bobcrew.runtime.home import Home
 from bobcrew.workshops.software import config, delivery, repository
 from bobcrew.workshops.software.repository import Repository
+from bobcrew.workshops.software.roaming import homecoming
 
 log = logging.getLogger(__name__)
 
 
 def sync(home: Home, here: Repository) -> list[str]:
     """Catch up with the repository's pull requests. Returns what that brought."""
+    homecoming.collect(home, here)
     with home.store.write() as session:
         number = repository.register(session, here)
     return delivery.sync(home, here.root, number, config.load(here.root))

@@ -7,8 +7,9 @@ from bobcrew.runtime.errors import BobError
 from bobcrew.runtime.home import Home
 from bobcrew.workshops.protocol import Brief, Declined, Plan, Request
 from bobcrew.workshops.software import planning, whereabouts
-from bobcrew.workshops.software.plan import Sprint, as_plan
+from bobcrew.workshops.software.plan import Sprint
 from bobcrew.workshops.software.repository import Repository
+from bobcrew.workshops.software.roaming import departing
 from bobcrew.workshops.software.website import folders
 
 log = logging.getLogger(__name__)
@@ -33,5 +34,5 @@ def plan(home: Home, request: Request, before: Sprint | None, change: str | None
         next_steps=(),
         estimate="One task for a coding agent, at the owner's cost.",
     )
-    whole = as_plan(sprint.model_copy(update={"later": True, "files": request.files}))
+    whole = departing.plan_of(home, sprint.model_copy(update={"later": True, "files": request.files}))
     return whole.model_copy(update={"for_guests": shown})

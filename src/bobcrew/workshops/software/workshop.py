@@ -13,7 +13,7 @@ from bobcrew.runtime.questions import Question as Standing
 from bobcrew.runtime.received.kinds import Received
 from bobcrew.workshops.protocol import Board, Declined, Fit, Plan, Question, Request, Use
 from bobcrew.workshops.software import repository, whereabouts
-from bobcrew.workshops.software.plan import Site, Sprint, as_plan, stored
+from bobcrew.workshops.software.plan import Site, Sprint, stored
 from bobcrew.workshops.software.website import asking
 from bobcrew.workshops.waiting import Exhibit, Released, Wait
 
@@ -85,19 +85,19 @@ class SoftwareWorkshop:
             return visiting.plan(self._home, request, before, change, self._known())
         if before and change and before.site.website:
             if here in (None, before.site.root) or asking.WEBSITE.search(change) or not _SOFTWARE.search(change):
-                return as_plan(website.revised(self._home, before, request, change))
+                return self._plan(website.revised(self._home, before, request, change))
         elif before and change and here in (None, before.site.root, before.asked_in):
-            return as_plan(self._revised(before, request.delivered, change, request.files))
+            return self._plan(self._revised(before, request.delivered, change, request.files))
         # Said in an unrelated repository, a change is a request of its own, for that repository.
         request = Request(text=change, folder=request.folder, files=request.new_files(previous)) if change else request
         if site := self._website(request):
-            return as_plan(website.first(self._home, site, request))
+            return self._plan(website.first(self._home, site, request))
         place = whereabouts.locate(request, self._known())
         if isinstance(place, Question):
             raise Declined("I do not know which repository this is for.")
         sprint = planning.from_goal(self._home, self._site(place), _in_words(request), files=request.files)
         aside = (f"This is a new request. The one for {before.site.root} is set aside",) if before else ()
-        return as_plan(
+        return self._plan(
             sprint.model_copy(update={"asked_in": here, "later": True, "constraints": (*sprint.constraints, *aside)})
         )
 
@@ -119,6 +119,19 @@ class SoftwareWorkshop:
 
             return job.advance(sprint, context)
         return schedule.advance(sprint, context)
+
+    def roams(self, plan: Plan) -> bool:
+        return stored(plan).origin is not None
+
+    def lacks(self, plan: Plan) -> str:
+        from bobcrew.workshops.software.roaming import needs
+
+        return needs.lacks(self._home, stored(plan))
+
+    def collect(self, job: records.Job) -> None:
+        from bobcrew.workshops.software.roaming import homecoming
+
+        homecoming.collect_for(self._home, job)
 
     def set_budget(self, session: Session, job_id: str, dollars: float) -> None:
         from bobcrew.workshops.software.sprint import recovery
@@ -164,6 +177,11 @@ class SoftwareWorkshop:
 
         upkeep.sync_all(self._home)
 
+    def _plan(self, sprint: Sprint) -> Plan:
+        from bobcrew.workshops.software.roaming import departing
+
+        return departing.plan_of(self._home, sprint)
+
     def _starts_a_website(self, request: Request) -> bool:
         from bobcrew.workshops.software.website import folders
 
@@ -187,12 +205,14 @@ class SoftwareWorkshop:
 
     def _site(self, root: Path) -> Site:
         from bobcrew.workshops.software import planning
+        from bobcrew.workshops.software.roaming import homecoming
         from bobcrew.workshops.software.sprint import opening
 
         site = planning.site_of(self._home, root)
         if not site.new:
+            homecoming.collect(self._home, repository.Repository(root))
             with self._home.store.read() as session:
-                records.refuse_if_taken(session, repository.Repository(root).key)
+                records.refuse_if_taken(session, repository.Repository(root).key_in(session))
             opening.preflight(self._home, site)
         return site
 

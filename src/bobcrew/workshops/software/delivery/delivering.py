@@ -1,11 +1,12 @@
 """Pushes a sprint's checked commits and opens its pull requests. Any part of it can be repeated."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import BaseModel
+from sqlalchemy.orm import Session
 
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.processes import Watch
@@ -19,6 +20,8 @@ from bobcrew.workshops.software.forges.protocol import Forge, ForgeFailed
 from bobcrew.workshops.software.git import commit_of, is_ancestor
 
 WAIT_FOR_SYNC_SECONDS = 3600.0
+
+Write = Callable[[], AbstractContextManager[Session]]
 
 
 class Summary(BaseModel, frozen=True):
@@ -55,8 +58,14 @@ def deliver(
     scratch: Path,
     fence: Callable[[], None],
     watch: Watch | None = None,
+    write: Write | None = None,
+    keep: Callable[[str], None] | None = None,
 ) -> Delivered:
-    """Offer `base..head` for `target`. If `branch` is `target`, they are added to it and nothing is opened."""
+    """Offer `base..head` for `target`. If `branch` is `target`, they are added to it and nothing is opened.
+
+    `write` opens a transaction that fails once another process has the job. `keep` gets the commit that is about to
+    be offered, so that a process on another machine offers the same.
+    """
     if remote is None or head == base:
         return Delivered(branch=branch, head=head, commits=splitting.whole(root, base, head).commits, pushed=False)
     with records.lock(home, repository, WAIT_FOR_SYNC_SECONDS):
@@ -76,6 +85,8 @@ def deliver(
             scratch,
             fence,
             watch,
+            write or home.store.write,
+            keep,
         ).deliver()
 
 
@@ -96,6 +107,8 @@ class _Shipment:
     scratch: Path
     fence: Callable[[], None]
     watch: Watch | None
+    write: Write
+    keep: Callable[[str], None] | None
 
     @property
     def context_branch(self) -> str:
@@ -160,7 +173,7 @@ class _Shipment:
         if updates:
             self.fence()
             pushing.push(self.root, self.config, self.remote, updates, self.scratch, self.watch)
-        with self.home.store.write() as session:
+        with self.write() as session:
             session.get_one(Delivery, self.job).pushed = True
             if extends:
                 session.get_one(PullRow, extends.id).heads = [*extends.heads, stack.head]
@@ -177,6 +190,8 @@ class _Shipment:
             stack = splitting.split(self.root, self.base, self.head, self.scratch)
         else:
             stack = splitting.whole(self.root, self.base, self.head)
+        if self.keep:
+            self.keep(stack.head)
         delivery = Delivery(
             job=self.job,
             branch=self.branch,
@@ -186,13 +201,13 @@ class _Shipment:
             pushed=False,
             extends=extends.id if extends else None,
         )
-        with self.home.store.write() as session:
+        with self.write() as session:
             return session.merge(delivery)
 
     def _open(self, forge: Forge, kind: str, branch: str, fork: str, head: str, below: PullRow | None) -> PullRow:
         review, why = scope.review_of(scope.measure(self.root, self.base, self.head, self.summary.milestone_tasks))
         self.fence()
-        with self.home.store.write() as session:
+        with self.write() as session:
             row = records.of_branch(session, self.repository, branch)
             if row is None or row.job != self.job:
                 row = PullRow(repository=self.repository, job=self.job, project=self.project, remote=self.remote)
@@ -216,7 +231,7 @@ class _Shipment:
                 self.summary.body, review, why, has_code_above=above, stacked_on=below.url if below else None
             ),
         )
-        with self.home.store.write() as session:
+        with self.write() as session:
             row = session.get_one(PullRow, row.id)
             # If it has ended already, the next sync records that along with what follows from it.
             row.number, row.url, row.state = pull.number, pull.url, OPEN

@@ -52,22 +52,29 @@ def fetch(root: Path, remote: str, ref: str) -> str | None:
     # The ref can be rewritten between the question and the fetch.
     for _ in range(3):
         commit = refs(root, remote, ref).get(ref)
-        if commit is None or _is_whole(root, commit):
+        if commit is None or is_whole(root, commit):
             return commit
         _ask(root, remote, "fetch", "--quiet", *_OBJECTS_ONLY, "--", remote, ref, timeout=FETCH_SECONDS)
-        if _is_whole(root, commit):
+        if is_whole(root, commit):
             return commit
     raise Unreachable(f"{ref} on the remote '{remote}' keeps changing. Try again.")
 
 
-def _is_whole(root: Path, commit: str) -> bool:
+def fetch_all(root: Path, remote: str, pattern: str) -> None:
+    """Fetch every ref that matches, if any does."""
+    if names := "".join(f"{name}\n" for name in refs(root, remote, pattern)):
+        arguments = ("fetch", "--quiet", "--stdin", *_OBJECTS_ONLY, "--", remote)
+        _ask(root, remote, *arguments, timeout=FETCH_SECONDS, stdin=names)
+
+
+def is_whole(root: Path, commit: str) -> bool:
     """A killed fetch can leave a commit without its files."""
     return query(root, "rev-list", "--quiet", "--objects", commit, "--not", "--all") is not None
 
 
-def _ask(root: Path, remote: str, *arguments: str, timeout: float | None = None) -> str:
+def _ask(root: Path, remote: str, *arguments: str, timeout: float | None = None, stdin: str = "") -> str:
     timeout = timeout or ANSWER_SECONDS
-    ran = commands.attempt(root, *arguments, timeout=timeout)
+    ran = commands.attempt(root, *arguments, timeout=timeout, stdin=stdin)
     if ran.code != 0:
         raise Unreachable(
             f"Cannot read the remote '{remote}': {commands.words(ran, timeout)}\n"

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Mapped, Session, mapped_column
 from bobcrew.runtime import files, reasons
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.store.tables import Now, Serial, Table
-from bobcrew.workshops.software import backlog
+from bobcrew.workshops.software import backlog, repository
 from bobcrew.workshops.software.repository import Registration
 
 PACKAGE = "bobcrew"
@@ -112,7 +112,7 @@ def hand_over(session: Session, root: Path | None = None) -> list[backlog.Task]:
 
 def own_repository(session: Session, root: Path | None = None) -> Registration | None:
     """Of several clones, the one that was registered first."""
-    known = session.scalars(select(Registration).order_by(Registration.id))
+    known = repository.own(session)
     return next(
         (row for row in known if root in (None, Path(row.root)) and _exists(row) and is_own(Path(row.root))), None
     )
@@ -152,7 +152,8 @@ def _item(session: Session, row: SystemTask) -> Item:
 
 def _is_stranded(session: Session, row: SystemTask) -> bool:
     """Whether it is unfinished in a clone that has been deleted."""
-    return _item(session, row).is_open and not _exists(session.get_one(Registration, row.repository))
+    clone = session.get_one(Registration, row.repository)
+    return _item(session, row).is_open and repository.is_own(session, clone.home) and not _exists(clone)
 
 
 def _exists(registration: Registration) -> bool:

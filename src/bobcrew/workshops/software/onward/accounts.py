@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bobcrew.runtime import questions, spend
@@ -12,7 +11,7 @@ from bobcrew.runtime.home import Home
 from bobcrew.workshops.software import backlog, projects
 from bobcrew.workshops.software.onward import surveying
 from bobcrew.workshops.software.onward.routing import route
-from bobcrew.workshops.software.repository import Registration, Repository
+from bobcrew.workshops.software.repository import Registration, Repository, own
 from bobcrew.workshops.software.sprint import history
 
 
@@ -42,7 +41,7 @@ class Account:
 
 def everywhere(home: Home) -> tuple[list[Place], list[Account]]:
     with home.store.read() as session:
-        known = session.scalars(select(Registration).order_by(Registration.id)).all()
+        known = own(session)
     places = [_place(home, Path(row.root)) for row in known]
     with home.store.read() as session:
         return places, [account for row in known for account in _accounts(session, row)]
@@ -52,7 +51,7 @@ def withdraw_overtaken(home: Home) -> None:
     """A survey does that, so each repository in which a question waits gets one."""
     with home.store.read() as session:
         asked = {question.place for question in questions.waiting(session)}
-        roots = asked.intersection(session.scalars(select(Registration.root)))
+        roots = asked.intersection(row.root for row in own(session))
     for root in roots:
         _place(home, Path(str(root)))
 

@@ -1,4 +1,5 @@
-"""Reads all that the next step depends on, from the folder, git and the store. It asks no remote.
+"""Reads all that the next step depends on, from the folder, git and the store. It asks no remote, except for a
+base that a worker has built on and the checkout lacks.
 
 Questions that events have overtaken are withdrawn on the way.
 """
@@ -20,6 +21,7 @@ from bobcrew.workshops.software.founding import choosing, wishes
 from bobcrew.workshops.software.onward import merging, milestones
 from bobcrew.workshops.software.onward.routing import Situation
 from bobcrew.workshops.software.repository import Repository
+from bobcrew.workshops.software.roaming import homecoming
 from bobcrew.workshops.software.sprint import approvals, recovery
 
 
@@ -38,6 +40,7 @@ class Survey:
 
 
 def live_jobs(home: Home, here: Repository) -> list[Job]:
+    homecoming.collect(home, here)
     with home.store.read() as session:
         return recovery.unfinished(session, here)
 

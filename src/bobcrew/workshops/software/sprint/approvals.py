@@ -15,7 +15,7 @@ from bobcrew.runtime.questions import IN_THE_TERMINAL
 from bobcrew.runtime.store.tables import Key, Table
 from bobcrew.workshops.software import backlog
 from bobcrew.workshops.software.git import git
-from bobcrew.workshops.software.repository import Registration
+from bobcrew.workshops.software.repository import own
 from bobcrew.workshops.software.sprint.standing import Standing
 from bobcrew.workshops.waiting import Kind, Wait
 
@@ -93,7 +93,7 @@ def everywhere(home: Home) -> list[Wait]:
                 workshop="software",
                 command=f"bob approve {held.task}",
             )
-            for row in session.scalars(select(Registration)).all()
+            for row in own(session)
             for held in waiting(session, row.id)
             if held.status == WAITING and Path(row.root).exists()
         ]

@@ -11,15 +11,13 @@ from bobcrew.workshops.software import ports, sent
 from bobcrew.workshops.software.gates import Verdict
 from bobcrew.workshops.software.git import commit_of, git
 from bobcrew.workshops.software.plan import PlannedTask
-from bobcrew.workshops.software.sprint import beginning, instructions, judging, runs
-from bobcrew.workshops.software.sprint.judging import Judgement, Start, rejected
+from bobcrew.workshops.software.sprint import beginning, instructions, judging, runs, saving
+from bobcrew.workshops.software.sprint.judging import PLACE, Judgement, Start, rejected
 from bobcrew.workshops.software.sprint.runs import Run
 from bobcrew.workshops.software.sprint.team import Team
 from bobcrew.workshops.software.sprint.worktree import Uncommittable, Worktree
 
 CONFLICT_DIFF_CHARACTERS = 30_000
-PLACE = "place "
-"""Starts the key of the note that says how a worktree was last laid out."""
 
 
 @dataclass(kw_only=True)
@@ -131,10 +129,18 @@ class Line:
             if draft and commit_of(worktree.root, f"{draft}^") == worktree.base:
                 worktree.restore(draft)
             worktree.ready()
+        if self.team.stay.moves and (placed := self.team.context.recall(f"{PLACE}{self.name}", Start)):
+            # What set-up wrote on another machine is in no commit.
+            self._start = self._start.model_copy(update={"dressed": placed.dressed})
         return worktree
 
     def _run(self, tries: int) -> Run:
-        team, task, judged, last = self.team, self.task, self.judged, self._last
+        team, task, judged, last = (
+            self.team,
+            self.task,
+            self.judged,
+            self._last and self._last.after(self.team.stay.moves),
+        )
         team.context.check()
         worktree, config = self._present(), team.site.config
         retry = judged and judged.cause == "retry" and not (last and last.unfinished)
@@ -168,7 +174,9 @@ class Line:
                 earlier=last,
             )
 
-        return runs.run_agent(team, self.agent, task.id, self.name, assign)
+        run = runs.run_agent(team, self.agent, task.id, self.name, assign)
+        saving.share(team, worktree, self._start)
+        return run.model_copy(update={"moves": team.stay.moves})
 
     def _judge(self, run: Run) -> Judgement:
         if run.trouble:
@@ -197,7 +205,7 @@ class Line:
         self._present()
         worktree = team.worktree(self.name, team.standing.head)
         # The worktree is about to lose any part of the commit that conflicts.
-        git(root, "update-ref", team.places.saved_ref(f"{self.name}-before-move{self._moves}"), commit)
+        team.stay.keep(team.places.saved_ref(f"{self.name}-before-move{self._moves}"), commit)
         self._note_place(Start(tree=f"{worktree.base}^{{tree}}", base=worktree.base))
         tree, conflicts = worktree.replay(commit)
         start = Start(tree=tree, base=worktree.base)

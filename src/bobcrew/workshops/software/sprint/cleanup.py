@@ -10,6 +10,7 @@ from bobcrew.runtime.jobs import records
 from bobcrew.runtime.jobs.records import Job
 from bobcrew.workshops.software.git import GitFailed, git
 from bobcrew.workshops.software.plan import Sprint
+from bobcrew.workshops.software.roaming import clones
 from bobcrew.workshops.software.sprint.places import LOGS, WORKTREES
 from bobcrew.workshops.software.sprint.worktree import Worktree
 
@@ -43,7 +44,7 @@ def clean(home: Home, days: float = KEPT_DAYS) -> Cleaned:
         elif (job.finished or 0) > limit:
             continue
         else:
-            reason = _only_copy(job, folder) if folder.parent == home.path / WORKTREES else None
+            reason = _only_copy(home, job, folder) if folder.parent == home.path / WORKTREES else None
         if reason:
             cleaned.kept[str(folder)] = reason
         else:
@@ -52,9 +53,13 @@ def clean(home: Home, days: float = KEPT_DAYS) -> Cleaned:
     return cleaned
 
 
-def _only_copy(job: Job, workspace: Path) -> str | None:
+def _only_copy(home: Home, job: Job, workspace: Path) -> str | None:
     """Why the workspace has to stay, if it has."""
-    site = Sprint.model_validate(job.plan["body"]).site
+    if job.roams and job.carrier != home.id:
+        # Another machine took the sprint over, and did again whatever was under way here.
+        return None
+    sprint = Sprint.model_validate(job.plan["body"])
+    site = sprint.site.model_copy(update={"root": clones.root_of(home, sprint)})
     for folder in workspace.iterdir():
         if folder.name in _BOBS_OWN or not folder.is_dir():
             continue

@@ -1,5 +1,7 @@
 """From the last task to the pull request: rebase, check the whole, deliver."""
 
+from functools import partial
+
 from bobcrew.runtime import reasons
 from bobcrew.runtime.errors import BobError
 from bobcrew.runtime.jobs.context import Cancelled
@@ -8,7 +10,6 @@ from bobcrew.runtime.leases import LeaseLost
 from bobcrew.runtime.store.database import StoreFailed
 from bobcrew.workshops.software import backlog, bases, delivery
 from bobcrew.workshops.software.gates import Verdict
-from bobcrew.workshops.software.git import git
 from bobcrew.workshops.software.plan import PlannedTask
 from bobcrew.workshops.software.sprint import approvals, ending, reports, snags
 from bobcrew.workshops.software.sprint.standing import STANDING, Standing
@@ -50,8 +51,8 @@ def _rebase(team: Team, standing: Standing) -> None:
             files = ", ".join(conflict.files[:10])
             question = f"The rebase onto the latest {target} failed on a conflict in {files}. Agents can resolve it"
             return snags.hit(team, question, snags.RESOLVE)
-        git(site.root, "update-ref", team.places.saved_ref(f"{standing.done[0]}-before-rebase"), standing.head)
-        git(site.root, "update-ref", team.places.holding_ref, replayed.head)
+        team.stay.keep(team.places.saved_ref(f"{standing.done[0]}-before-rebase"), standing.head)
+        team.stay.keep(team.places.holding_ref, replayed.head)
         team.context.act(f"Rebased the sprint onto {onto[:8]}.", f"{target} had moved on.", key=f"the rebase {onto}")
         standing = standing.rewritten(replayed.head, replayed.commits).but(base=onto)
     team.change(lambda _: standing.but(target=target))
@@ -103,6 +104,8 @@ def _deliver(team: Team, standing: Standing, remote: str) -> None:
             summary=reports.summary(team.sprint, standing, ending.verdict_of(team), ending.cost(team)),
             scratch=team.places.scratch,
             fence=context.check,
+            write=context.write,
+            keep=partial(team.stay.keep, team.places.holding_ref) if team.stay.roams else None,
             watch=context.watch,
         )
     except delivery.PushRejected as rejected:
@@ -114,7 +117,7 @@ def _deliver(team: Team, standing: Standing, remote: str) -> None:
         return _repair(
             team, "Mend what the pre-push hook found", "The pre-push hook refused the push.", rejected.output
         )
-    git(site.root, "update-ref", team.places.holding_ref, delivered.head)
+    team.stay.keep(team.places.holding_ref, delivered.head)
     context.act(f"Delivered {delivered.branch} to {remote}.", "The whole sprint passed the gates.", key="the push")
     team.change(
         lambda now: now.rewritten(delivered.head, {c: c for c in _commits(now)} | delivered.commits),

@@ -12,6 +12,7 @@ from bobcrew.workshops.software.gates import Verdict
 from bobcrew.workshops.software.git import commit_of, git
 from bobcrew.workshops.software.learning import outcomes, retros
 from bobcrew.workshops.software.learning.outcome import Outcome, counted
+from bobcrew.workshops.software.roaming import homecoming
 from bobcrew.workshops.software.skills import harvesting
 from bobcrew.workshops.software.sprint import beginning, history, reports, saving
 from bobcrew.workshops.software.sprint.lead import Review
@@ -61,6 +62,7 @@ def finish(team: Team) -> Result:
         refined=refined,
         skills=_propose_skills(team, standing),
         cost=cost(team),
+        away=team.stay.away,
         pace="" if outcome.pairing or team.sprint.discovery else outcome.in_words,
     )
     context.explain("sprint.journal")
@@ -71,7 +73,7 @@ def finish(team: Team) -> Result:
         # No agent worked in a discovery, so there is nothing to learn from it.
         learned = None if team.sprint.discovery else outcome.model_copy(update={"journal": kept})
         outcomes.keep(session, context.job.id, learned)
-    team.places.drop_refs(standing.done)
+    team.stay.end(standing.done)
     # Work that git could not hold has its only copy here.
     if not saving.kept_folders(team):
         processes.remove_tree(team.places.workspace)
@@ -87,7 +89,7 @@ def facts(team: Team, standing: Standing) -> dict[str, Any]:
     verdict, unpriced = verdict_of(team), sum(total.unpriced_calls for total in spent)
     return {
         "id": context.job.id,
-        "repository": str(team.site.root),
+        "repository": str(team.sprint.site.root),
         "project": team.sprint.project,
         "branch": standing.branch if standing.head != standing.base else None,
         "commit": standing.head,
@@ -133,7 +135,9 @@ def _keep_branch(team: Team) -> Standing:
         return standing
     delivered = team.context.recall(DELIVERED, Delivered)
     wanted = name = delivered.branch if delivered else standing.branch or team.places.branch
-    ours = {standing.branch_at, standing.base}
+    if team.stay.away:
+        return team.change(lambda now: now.but(branch=name, branch_at=standing.head))
+    ours = {standing.branch_at, standing.base, team.context.recall(homecoming.BROUGHT, str)}
     for number in range(2, 1000):
         at = commit_of(root, f"refs/heads/{name}")
         if at == standing.head:
@@ -148,6 +152,9 @@ def _keep_branch(team: Team) -> Standing:
 
 
 def _propose_skills(team: Team, standing: Standing) -> list[str]:
+    if team.stay.away:
+        # The bank is the submitter's, whose Bob proposes them when it collects the work.
+        return []
     home, by = team.context.home, f"Sprint {team.context.job.id}"
     propose = partial(harvesting.propose, home, team.site.root, standing.base, standing.head, by=by)
     return team.context.once(_SKILLS, list[str], propose)

@@ -16,6 +16,8 @@ from bobcrew.workshops.software.sprint.team import Team
 from bobcrew.workshops.software.sprint.worktree import Worktree
 
 RECORDED_FILES = 10
+PLACE = "place "
+"""Starts the key of the note that says how a worktree was last laid out."""
 REFUSED = "git refused the commit."
 _SUBJECT = re.compile(r"^[ `*>-]*Commit subject:[ `*]*([^\s`*\0][^\r\n\0]{0,200}?)[ `*\r]*$", re.I | re.MULTILINE)
 _MUST_PASS = re.compile(r"^\W*Must pass:.*", re.IGNORECASE | re.MULTILINE)
@@ -77,6 +79,8 @@ def submit(team: Team, task: PlannedTask, worktree: Worktree, start: Start, tree
         return rejected("A git hook made commits of its own, and a task lands as one commit.", "")
     team.context.check()
     worktree.hand_over(commit, team.places.saved_ref(worktree.name))
+    if team.stay.roams:
+        team.stay.keep(team.places.saved_ref(worktree.name), commit)
     files = tuple(map(_as_text, worktree.differences(worktree.base, commit)[:RECORDED_FILES]))
     if team.sprint.discovery:
         # No agent could mend it, so only the last checks judge it, and those leave it on a local branch.

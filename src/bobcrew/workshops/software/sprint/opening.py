@@ -3,6 +3,8 @@
 import time
 import uuid
 
+from sqlalchemy.orm import Session
+
 from bobcrew.runtime import reasons
 from bobcrew.runtime.asking import Option, Step
 from bobcrew.runtime.errors import BadInput
@@ -19,6 +21,8 @@ from bobcrew.workshops.software.git import commit_of, git
 from bobcrew.workshops.software.learning import adapting
 from bobcrew.workshops.software.plan import Site, Sprint
 from bobcrew.workshops.software.repository import Repository
+from bobcrew.workshops.software.roaming import stays
+from bobcrew.workshops.software.roaming.stays import Stay
 from bobcrew.workshops.software.sprint import approvals, holding
 from bobcrew.workshops.software.sprint.history import SprintRow
 from bobcrew.workshops.software.sprint.places import Places
@@ -51,15 +55,18 @@ def preflight(home: Home, site: Site, job: str | None = None) -> None:
 
 def begin(planned: Sprint, context: Context) -> None:
     context.check()
-    Places(home=context.home.path, root=planned.site.root, job=context.job.id).clear_locks()
-    sprint = context.once(SETTLED, Sprint, lambda: _settle(planned, context))
-    site = sprint.site
+    stay = stays.of(planned, context)
+    stay.places.clear_locks()
+    sprint = context.once(SETTLED, Sprint, lambda: _found(planned, stay))
+    site = stay.local(sprint.site)
     base = site.base or context.once("base", str, lambda: _first_commit(site, context))
     preflight(context.home, site.model_copy(update={"base": base}), context.job.id)
     # A commit that Bob has fetched is on no branch, where git could prune it.
-    git(site.root, "update-ref", Places(home=context.home.path, root=site.root, job=context.job.id).holding_ref, base)
+    stay.keep(stay.places.holding_ref, base)
+    stay.show(base)
+    approved = _approved(sprint, stay)
     with context.write() as session:
-        number = repository.register(session, Repository(site.root))
+        number = _number(session, sprint)
         tasks, ids = list(sprint.tasks), dict[str, str]()
         if not sprint.from_backlog:
             backlog.retire(session, number, sprint.replaces, sprint.goal, sprint.project)
@@ -76,8 +83,7 @@ def begin(planned: Sprint, context: Context) -> None:
                     agent=task.agent,
                 )
                 ids[task.id], tasks[place] = added.id, task.model_copy(update={"id": added.id, "after": after})
-        granted = (approvals.granted(session, number, task.id) for task in tasks if task.id not in sprint.carried)
-        carried = sprint.carried | {approval.task: approval.commit for approval in granted if approval}
+        carried = sprint.carried | approved
         session.get_one(Job, context.job.id).title = context.job.title = sprint.goal
         session.merge(SprintRow(job=context.job.id, repository=number, project=sprint.project))
         standing = Standing(repository=number, base=base, head=base, tasks=tuple(tasks), carried=carried)
@@ -86,7 +92,7 @@ def begin(planned: Sprint, context: Context) -> None:
         for line in () if sprint.pairing else sprint.advice:
             what, _, why = line.partition(": ")
             why = why[:1].upper() + why[1:]
-            reasons.record(session, reasons.Kind.ACTED, what, why, place=site.root, job=context.job.id)
+            reasons.record(session, reasons.Kind.ACTED, what, why, place=sprint.site.root, job=context.job.id)
             session.add(Progress(job=context.job.id, text=line))
         if not (sprint.pairing or sprint.discovery):
             why = "They come next in the backlog." if sprint.from_backlog else "They are the plan for what you asked."
@@ -142,6 +148,34 @@ def set_up_was_broken(team: Team) -> bool:
 def _is_bare(site: Site, commit: str) -> bool:
     """Checks and set-up are bound to fail before the project's first task has brought what they run."""
     return site.founded and not beginnings.has_code(site.root, commit)
+
+
+def _number(session: Session, sprint: Sprint) -> int:
+    return sprint.origin.repository if sprint.origin else repository.register(session, Repository(sprint.site.root))
+
+
+def _approved(sprint: Sprint, stay: Stay) -> dict[str, str]:
+    """By task, the changes that were approved after their own sprints had ended."""
+    own = [task.id for task in sprint.tasks if sprint.from_backlog and task.id not in sprint.carried]
+    with stay.context.write() as session:
+        number = _number(session, sprint)
+        granted = [approval for task in own if (approval := approvals.granted(session, number, task))]
+    found = {held.task: held.commit for held in granted if stay.has(sprint.site, held.job, held.commit)}
+    for task, commit in found.items() if stay.roams else ():
+        stay.keep(stay.places.saved_ref(f"{task}-approved"), commit)
+    return found
+
+
+def _found(planned: Sprint, stay: Stay) -> Sprint:
+    if not stay.away:
+        sprint = _settle(planned, stay.context)
+    else:
+        # Its pace stays as it was planned, as the hints that bear on that are in the checkout.
+        site = bases.refreshed(stay.local(planned.site)) if planned.later else planned.site
+        sprint = planned.model_copy(update={"site": site.model_copy(update={"root": planned.site.root})})
+    if stay.roams:
+        stay.found(str(planned.site.base), str(sprint.site.base))
+    return sprint
 
 
 def _settle(sprint: Sprint, context: Context) -> Sprint:

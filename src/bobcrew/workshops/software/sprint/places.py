@@ -7,6 +7,8 @@ from bobcrew.workshops.software.git import commit_of, git
 from bobcrew.workshops.software.repository import Repository
 
 WORKTREES, LOGS = Path("worktrees"), Path("logs", "sprints")
+KEPT = "kept folder "
+"""Starts the key of a note that names a worktree whose work git could not hold."""
 
 
 @dataclass(frozen=True, kw_only=True)

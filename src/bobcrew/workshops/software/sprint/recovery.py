@@ -15,12 +15,14 @@ from bobcrew.runtime.jobs.custody import taken_up
 from bobcrew.runtime.jobs.records import Job, Result
 from bobcrew.workshops import registry
 from bobcrew.workshops.protocol import Plan
-from bobcrew.workshops.software import backlog, delivery
+from bobcrew.workshops.software import backlog, delivery, repository
 from bobcrew.workshops.software.git import GitFailed, git
 from bobcrew.workshops.software.plan import Sprint, as_plan, stored
 from bobcrew.workshops.software.repository import Repository
+from bobcrew.workshops.software.roaming import clones, departing
 from bobcrew.workshops.software.sprint import budget, ending, history, reports, saving, schedule
 from bobcrew.workshops.software.sprint.history import SprintRow
+from bobcrew.workshops.software.sprint.judging import PLACE, Start
 from bobcrew.workshops.software.sprint.places import Places
 from bobcrew.workshops.software.sprint.standing import STANDING, Standing
 from bobcrew.workshops.software.sprint.team import Team
@@ -44,8 +46,17 @@ class Abandoned:
 
 def unfinished(session: Session, here: Repository) -> list[Job]:
     """The repository's sprints that have not ended, in turn. One may have begun before it had its remote."""
-    key, sprints = here.key, (job for job in records.unfinished(session) if job.workshop == "software")
-    return [job for job in sprints if job.resource == key or sprint_of(job).site.root == here.root]
+    key, sprints = here.key_in(session), (job for job in records.unfinished(session) if job.workshop == "software")
+    return [job for job in sprints if job.resource == key or (_is_own(session, job) and _is_in(job, here))]
+
+
+def _is_own(session: Session, job: Job) -> bool:
+    origin = sprint_of(job).origin
+    return repository.is_own(session, origin.home if origin else job.home)
+
+
+def _is_in(job: Job, here: Repository) -> bool:
+    return sprint_of(job).site.root == here.root
 
 
 def sprint_of(job: Job) -> Sprint:
@@ -53,7 +64,7 @@ def sprint_of(job: Job) -> Sprint:
 
 
 def places_of(home: Home, job: Job) -> Places:
-    return Places(home=home.path, root=sprint_of(job).site.root, job=job.id)
+    return Places(home=home.path, root=clones.root_of(home, sprint_of(job)), job=job.id)
 
 
 def standing_of(session: Session, job: Job) -> Standing | None:
@@ -64,11 +75,13 @@ def progress(home: Home, job: Job) -> dict[str, Any]:
     """How far an unfinished sprint has come. Nothing is changed."""
     with home.store.read() as session:
         standing, state = standing_of(session, job), records.status(session, job)
+        laid = notes(session, job.id, PLACE, Start)
     workspace, spent = places_of(home, job).workspace, spend.totals(home.store, job=job.id)
+    worktrees = [key.removeprefix(PLACE) for key in laid] if job.roams else [path.name for path in workspace.glob("*")]
     tasks = standing.rows() if standing else []
     for row in tasks:
         if standing and row["id"] not in standing.outcomes:
-            begun = any(folder.name.split("-")[0] == row["id"] for folder in workspace.glob("*"))
+            begun = any(name.split("-")[0] == row["id"] for name in worktrees)
             row.update(status=STARTED if begun else backlog.OPEN, reason=None)
     return {
         "id": job.id,
@@ -84,6 +97,8 @@ def progress(home: Home, job: Job) -> dict[str, Any]:
 
 def clear_stale_locks(home: Home, job: Job) -> int:
     """Clear the git locks of an interrupted sprint, unless commands of its still run. Returns how many do."""
+    if not (job.roams or job.home in (None, home.id) or not home.store.is_shared):
+        return 0
     # No process can take the job up while this transaction is open.
     with home.store.write() as session:
         if sprint_of(job).pairing and not leases.is_held(session, job.lease):
@@ -115,7 +130,7 @@ def abandon(home: Home, job: Job, *, restart: bool, force: bool) -> Abandoned:
         report = "\n".join([words, *(f"Its work is kept at {place}" for place in saved)])
         written = reports.abandoned(job.id, job.title, report, team.lead.record, ending.cost(team))
         journal = context.keep(history.JOURNAL, written.encode(errors="replace"))
-        again = as_plan(_again(team.sprint, standing)) if restart else None
+        again = _plan_again(team, standing) if restart else None
         with context.write() as session:
             for row in backlog.tasks(session, standing.repository) if standing else ():
                 if row.id in (*tasks, *repairs) and row.status != backlog.REMOVED:
@@ -129,7 +144,7 @@ def abandon(home: Home, job: Job, *, restart: bool, force: bool) -> Abandoned:
             if successor:
                 # It keeps the old sprint's place ahead of any that are queued.
                 records.find(session, successor).created = ended.created + 0.001
-        team.places.drop_refs([])
+        team.stay.end([])
         if not keep_workspace:
             processes.remove_tree(team.places.workspace)
     return Abandoned(tasks=[] if team.sprint.discovery else tasks, saved=saved, successor=successor)
@@ -173,11 +188,18 @@ def _save_all(team: Team, standing: Standing) -> list[str]:
     for task in standing.remaining:
         saving.save(team, task)
     if standing.head != standing.base:
-        git(team.site.root, "update-ref", team.places.saved_ref("landed"), standing.head)
+        team.stay.keep(team.places.saved_ref("landed"), standing.head)
     refs = git(team.site.root, "for-each-ref", "--format=%(refname)", team.places.saved_ref("")).splitlines()
     # The drafts of a task that landed add nothing to what it landed.
     named = [ref for ref in refs if ref.rpartition("/")[2].split("-")[0] not in standing.done]
     return [*named, *saving.kept_folders(team)]
+
+
+def _plan_again(team: Team, standing: Standing | None) -> Plan:
+    sprint = _again(team.sprint, standing)
+    return (
+        as_plan(sprint, team.context.job.resource) if team.stay.away else departing.plan_of(team.context.home, sprint)
+    )
 
 
 def _again(sprint: Sprint, standing: Standing | None) -> Sprint:

@@ -11,8 +11,8 @@ from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs import records
 from bobcrew.workshops import registry
 from bobcrew.workshops.software.git import git
-from bobcrew.workshops.software.plan import as_plan
 from bobcrew.workshops.software.repository import Repository
+from bobcrew.workshops.software.roaming import departing, homecoming
 from bobcrew.workshops.software.sprint import approvals, recovery, sequel
 from bobcrew.workshops.software.sprint.approvals import Approval
 from bobcrew.workshops.waiting import Exhibit, Kind, Released, Wait
@@ -23,18 +23,23 @@ def exhibit(home: Home, wait: Wait) -> Exhibit | None:
     with home.store.read() as session:
         held = _held(session, wait) if wait.kind is Kind.APPROVAL else None
         whole = recovery.standing_of(session, records.find(session, wait.id)) if wait.kind is Kind.DECISION else None
+        job = records.find(session, held.job if held else wait.id) if held or whole else None
+    if job is None:
+        return None
+    root = homecoming.readable(home, job, Path(str(wait.place)))
     if held:
-        return _diff(wait, f"{held.commit}^", held.commit, held.concerns)
-    return _diff(wait, whole.base, whole.head, whole.snag.concerns if whole.snag else ()) if whole else None
+        return _diff(wait, root, f"{held.commit}^", held.commit, held.concerns)
+    return _diff(wait, root, whole.base, whole.head, whole.snag.concerns if whole.snag else ()) if whole else None
 
 
 def release(home: Home, wait: Wait, *, approved: bool, why: str) -> Released:
     """If the change's sprint has ended, a worker lands it in a sprint of its own."""
+    homecoming.collect(home, Repository(Path(str(wait.place))))
     with home.store.read() as session:
         held = _held(session, wait)
         ended, line = records.find(session, held.job), recovery.unfinished(session, Repository(Path(str(wait.place))))
         standing = recovery.standing_of(session, line[0]) if line else None
-    plan = as_plan(sequel.to(home, ended, held)) if approved and not line else None
+    plan = departing.plan_of(home, sequel.to(home, ended, held)) if approved and not line else None
     with home.store.write() as session:
         approvals.settle(session, _held(session, wait), approved=approved, why=why)
         if plan:
@@ -54,8 +59,8 @@ def _held(session: Session, wait: Wait) -> Approval:
     return held
 
 
-def _diff(wait: Wait, parent: str, commit: str, concerns: Sequence[str]) -> Exhibit:
-    diff = git(Path(str(wait.place)), "diff-tree", "--patch", "-M", parent, commit)
+def _diff(wait: Wait, root: Path, parent: str, commit: str, concerns: Sequence[str]) -> Exhibit:
+    diff = git(root, "diff-tree", "--patch", "-M", parent, commit)
     text = "".join(f"- {concern}\n" for concern in concerns) + f"\n{diff}"
     # A phone opens a text file, and some services take no other kind.
     return Exhibit(name=f"{wait.id}-{commit[:8]}.diff.txt", data=text.encode(errors="replace"))

@@ -32,6 +32,8 @@ class Ending:
     """What became of the skills that it added or changed."""
     pace: str = ""
     """Its parallelism, conflicts and retries, in words."""
+    away: bool = False
+    """Whether it ended in a worker's clone."""
 
     @property
     def ok(self) -> bool:
@@ -69,7 +71,8 @@ def report(ending: Ending, news: Sequence[str] = ()) -> str:
         lines += [*evidence(ending.sprint, standing, ending.verdict), f"Changed: {_some(ending.changed)}"]
         pulls = ending.delivered.pull_requests if ending.delivered else ()
         take = "" if pulls else f" To take it: git merge {standing.branch}"
-        lines.append(f"The work is on the branch {standing.branch} in {site.root}.{take}")
+        where = f", which `bob status` brings into {site.root}" if ending.away else f" in {site.root}"
+        lines.append(f"The work is on the branch {standing.branch}{where}.{take}")
         lines += _delivery(ending)
     if len(standing.done) < len(standing.tasks):
         lines.append("The unfinished tasks stay in the backlog.")

@@ -11,6 +11,7 @@ from bobcrew.runtime.agents.protocol import Assignment, Attempt, UsageLimit
 from bobcrew.runtime.jobs.context import Context
 from bobcrew.runtime.spend import Usage
 from bobcrew.workshops.software import ports
+from bobcrew.workshops.software.roaming import logs
 from bobcrew.workshops.software.sprint.budget import Parked
 from bobcrew.workshops.software.sprint.team import Team
 
@@ -25,6 +26,12 @@ class Run(Attempt, frozen=True):
     """The id of the last of the user's messages that the agent has had."""
     unfinished: bool = False
     """Whether it has to go on before it is judged: a limit or a cap stopped it, or the user said more meanwhile."""
+    moves: int = 0
+    """How often the sprint had moved to another machine by then."""
+
+    def after(self, moves: int) -> "Run":
+        """An agent keeps its conversation on the machine that it ran on."""
+        return self if moves == self.moves else self.model_copy(update={"conversation": None})
 
 
 class _UnderWay(BaseModel):
@@ -83,6 +90,8 @@ def run_agent(team: Team, agent_name: str, task: str, name: str, assign: Callabl
         finally:
             with context.write() as session:
                 context.forget(session, f"{_UNDER_WAY}{name}")
+            if team.stay.roams and assignment.log:
+                logs.share(context, assignment.log)
     with context.write() as session:
         if (limit_was := context.recall(_LIMIT, _Limit, session)) and limit_was.until < time.time():
             context.forget(session, _LIMIT)

@@ -12,6 +12,7 @@ from bobcrew.runtime.leases import LeaseLost
 from bobcrew.runtime.store.database import StoreFailed
 from bobcrew.workshops.software.backlog import FAILED
 from bobcrew.workshops.software.plan import PlannedTask, Sprint
+from bobcrew.workshops.software.roaming import stays
 from bobcrew.workshops.software.sprint import approvals, cleanup, closing, ending, opening, runs, saving, snags
 from bobcrew.workshops.software.sprint.history import SprintRow
 from bobcrew.workshops.software.sprint.standing import STANDING, Outcome, Standing
@@ -20,7 +21,7 @@ from bobcrew.workshops.software.sprint.team import Team
 
 LOOK_SECONDS = 1.0
 """How soon a running sprint notices an approval or the end of a pause."""
-_CAN_DELIVER, _BASE_CHECKED = "can deliver", "base checked"
+_CAN_DELIVER, _BASE_CHECKED, _STRANDED = "can deliver", "base checked", "stranded"
 
 Carry = Callable[[Team, PlannedTask], None]
 
@@ -28,6 +29,7 @@ Carry = Callable[[Team, PlannedTask], None]
 def advance(planned: Sprint, context: Context, carry: Carry | None = None) -> Result | None:
     """`carry` does each task in place of an agent."""
     context.memory[SENDER] = f"Bob in {planned.site.root.name}"
+    _arrive(planned, context)
     if context.recall(STANDING, Standing) is None:
         try:
             opening.begin(planned, context)
@@ -60,7 +62,7 @@ def advance(planned: Sprint, context: Context, carry: Carry | None = None) -> Re
 def take_up(planned: Sprint, context: Context) -> Team:
     """The sprint's team in this process, made once what an earlier process left behind is put right."""
     if "team" not in context.memory:
-        team = Team(context.recall(opening.SETTLED, Sprint) or planned, context)
+        team = Team(context.recall(opening.SETTLED, Sprint) or planned, context, stays.of(planned, context))
         team.places.clear_locks()
         processes.remove_tree(team.places.scratch)
         runs.enter_lost_runs(context)
@@ -70,6 +72,23 @@ def take_up(planned: Sprint, context: Context) -> Team:
         context.memory["team"] = team
     made: Team = context.memory["team"]
     return made
+
+
+def _arrive(planned: Sprint, context: Context) -> None:
+    """A machine that cannot get the sprint's commits leaves it for later, or for another."""
+    try:
+        stays.of(planned, context)
+    except (LeaseLost, StoreFailed):
+        raise
+    except (BobError, OSError) as error:
+        context.check()
+        told = f"The sprint cannot go on here yet. {error}"
+        if context.recall(_STRANDED, str) != told:
+            context.tell(told)
+            with context.write() as session:
+                context.note(session, _STRANDED, told)
+        context.postpone()
+        raise Suspended from error
 
 
 def _work(team: Team, carry: Carry | None) -> bool:
@@ -140,7 +159,7 @@ def _halt(team: Team, error: BobError) -> None:
     if isinstance(error, Refused):
         team.context.veto("Stopped the sprint.", str(error), key="the refusal")
     for task in team.standing.remaining:
-        if saving.worktrees(team, task):
+        if saving.worktrees(team, task) or saving.brought(team, task):
             stopped = team.standing.but(halted=str(error)).outcome_of(task)
             outcome = stopped if isinstance(error, Cancelled) else Outcome(status=FAILED, reason=str(error))
             team.end(task, outcome.model_copy(update={"saved": saving.save(team, task)}))

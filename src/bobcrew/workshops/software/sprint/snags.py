@@ -3,7 +3,6 @@
 from bobcrew.runtime.asking import Option, Step
 from bobcrew.runtime.errors import BobError
 from bobcrew.workshops.software import bases
-from bobcrew.workshops.software.git import git
 from bobcrew.workshops.software.sprint import opening
 from bobcrew.workshops.software.sprint.standing import Snag, Standing
 from bobcrew.workshops.software.sprint.team import Team
@@ -73,7 +72,7 @@ def _where_kept(team: Team) -> str:
 def _landed_again(team: Team, standing: Standing) -> Standing:
     """Each finished task lands once more, now on the latest base, so that a conflict goes to an agent as any does."""
     onto, outcomes = bases.destination(team.site, standing.base).base, standing.outcomes
-    git(team.site.root, "update-ref", team.places.saved_ref("before-rebase"), standing.head)
+    team.stay.keep(team.places.saved_ref("before-rebase"), standing.head)
     for task in standing.done:
         standing = standing.reopened(task, str(outcomes[task].commit))
     return standing.but(base=onto, head=onto)

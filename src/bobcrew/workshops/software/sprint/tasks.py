@@ -77,10 +77,11 @@ class TaskRun:
                 judged = line.move(judged.commit)
             if judged.commit:
                 team.context.check()
-                git(team.site.root, "update-ref", team.places.holding_ref, judged.commit)
+                team.stay.keep(team.places.holding_ref, judged.commit)
                 flaky = judged.verdict.flaky
                 outcome = Outcome(status=DONE, commit=judged.commit, approved=judged.approved, flaky=flaky)
                 team.end(self.task, outcome, partial(beginning.adopt, team, self.task, judged.detected))
+                team.stay.show(judged.commit)
         return judged
 
     def _collaborate(self, first: Line) -> list[Line]:
@@ -113,7 +114,7 @@ class TaskRun:
     def _hold(self, judged: Judgement) -> None:
         team, task, commit = self.team, self.task, str(judged.held)
         ref = team.places.saved_ref(f"{task.id}-for-approval")
-        git(team.site.root, "update-ref", ref, commit)
+        team.stay.keep(ref, commit)
         approval = Approval(
             repository=team.standing.repository,
             task=task.id,

@@ -11,10 +11,10 @@ from bobcrew.runtime.jobs.context import Context
 from bobcrew.workshops.software import backlog
 from bobcrew.workshops.software.gates import Gates
 from bobcrew.workshops.software.plan import PlannedTask, Sprint
+from bobcrew.workshops.software.roaming.stays import Stay
 from bobcrew.workshops.software.sprint import history
 from bobcrew.workshops.software.sprint.budget import Budget
 from bobcrew.workshops.software.sprint.lead import Lead
-from bobcrew.workshops.software.sprint.places import Places
 from bobcrew.workshops.software.sprint.standing import STANDING, Outcome, Standing
 from bobcrew.workshops.software.sprint.worktree import Worktree
 
@@ -22,9 +22,10 @@ render = partial(prompts.render, "bobcrew.workshops.software.sprint")
 
 
 class Team:
-    def __init__(self, sprint: Sprint, context: Context) -> None:
-        self.sprint, self.site, self.context = sprint, sprint.site, context
-        self.places = Places(home=context.home.path, root=sprint.site.root, job=context.job.id)
+    def __init__(self, sprint: Sprint, context: Context, stay: Stay) -> None:
+        self.sprint, self.context, self.stay, self.places = sprint, context, stay, stay.places
+        self.site = stay.local(sprint.site)
+        """With the repository that this process works in. `sprint.site` has the user's."""
         self.budget = Budget(context, sprint.site.config)
         self.lead = Lead(sprint, context, self.budget)
         self.landing = threading.Lock()
