@@ -24,7 +24,7 @@ ROOT = Path(__file__).parents[1]
 SNAPSHOT = ROOT / "tests" / "fixtures" / "interface.txt"
 RECORD = bool(os.environ.get("RECORD"))
 TYPES = {str: "text", int: "number", float: "number", bool: "boolean", list: "list", dict: "object"}
-MAPS = ("materials", "stacks", "trade_offs", "names", "affinities", "schema")
+MAPS = ("tables", "changed", "materials", "stacks", "trade_offs", "names", "affinities", "schema")
 """Their keys are data."""
 
 
@@ -136,6 +136,10 @@ def test_the_json_of_the_conversation(bob, model, seen, tmp_path):
         bob(*line.split())
     bob("doc", "Write to my landlord", "--yes")
     bob("cost")
+    bob("store", "backup", tmp_path / "bob.tar.gz")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("BOB_HOME", str(tmp_path / "restored"))
+        bob("store", "restore", tmp_path / "bob.tar.gz")
     bob("channel", "add", "telegram", "--no-check", code=2)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("BOB_TELEGRAM__TOKEN", "1:a-dummy-token")

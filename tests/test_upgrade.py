@@ -12,6 +12,7 @@ import pytest
 from support import writing
 from support.bob import Bob, eventually, read_independently
 from support.crew import has_ended, statuses
+from support.stores import sql
 
 pytestmark = [pytest.mark.slow, pytest.mark.new_home]
 
@@ -47,10 +48,14 @@ def has_noted_its_agent(home):
 def release(request, bob, repo, tmp_path, tmp_path_factory):
     source = unpacked(request.param, tmp_path_factory.getbasetemp())
     program = tmp_path / "released-bob"
-    program.write_text(f'#!/bin/sh\nPYTHONPATH={source} exec {sys.executable} -m bobcrew "$@"\n')
+    python = f"PYTHONPATH={source} exec {sys.executable}"
+    program.write_text(f'#!/bin/sh\n{python} -m bobcrew "$@"\n')
+    # The installed release must not stand in for it.
+    probe = subprocess.run(f"{python} -c 'import bobcrew; print(bobcrew.__file__)'", shell=True, capture_output=True)
+    assert Path(probe.stdout.decode().strip()).is_relative_to(source)
     program.chmod(0o755)
     released = Bob(bob.home, repo.root, separate=True, program=str(program))
-    released.commit = request.param
+    released.commit, released.source = request.param, source
     yield released
     released.end_started()
 
@@ -72,8 +77,8 @@ def test_a_sprint_in_mid_flight_finishes_as_its_brief_promised(bob, repo, crew, 
     eventually(lambda: has_noted_its_agent(bob.home))
     running.kill()
     running.wait()
-    newer = "status" if first else "retro"
-    assert f"no command '{newer}'" in release(newer, code=2)["error"]
+    [(stored,)] = sql(bob.home, "SELECT version_num FROM alembic_version")
+    assert f'REVISION = "{stored}"' in (release.source / "bobcrew/runtime/store/database.py").read_text()
     assert statuses(bob("resume", "review")) == ["done", "started", "todo"]
     ran = bob("resume", "continue", code=1)
     assert has_ended(agent)

@@ -63,6 +63,7 @@ def test_a_room_that_another_process_holds_is_answered_once_it_is_let_go(pigeon)
         pigeon.awaits("nothing to cancel")
 
 
+@pytest.mark.both_databases
 def test_a_job_that_ended_while_bob_was_down_is_told_and_put_to_review(pigeon):
     with serving():
         pigeon.say("build a small minecraft well, you choose the rest")

@@ -84,6 +84,7 @@ def test_a_yes_after_a_rejection_shows_the_brief_again_and_starts_nothing(bob):
 
 
 @pytest.mark.slow
+@pytest.mark.both_databases
 def test_a_change_in_review_is_briefed_built_and_leaves_the_first_file(bob):
     first = bob.say(HOUSE, "yes").file(".schem")
     assert bob.say("make it brick")["phase"] == "approval"

@@ -10,7 +10,7 @@ from support.bob import Repository, eventually
 from support.crew import has_ended
 from support.repeats import long
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.both_databases(long=True)]
 
 
 class Gate:
@@ -106,6 +106,7 @@ def test_a_room_can_continue_its_interrupted_job(bob, gate):
     assert "1 of 1 task done" in bob.say("continue").said
 
 
+@pytest.mark.both_databases
 def test_cancel_in_the_room_stops_its_running_job(bob, gate):
     running = bob.start("--yes", "add slow")
     gate.reached()
@@ -134,6 +135,7 @@ def start_worker(bob):
     return worker
 
 
+@pytest.mark.both_databases
 def test_a_killed_workers_job_resumes_by_itself_in_the_next(bob, repo, gate):
     worker = start_worker(bob)
     job = bob("sprint", "run", "--detach")["id"]

@@ -107,7 +107,7 @@ class Chats:
 
     def rows(self, table):
         with self.home.store.read() as session:
-            return session.scalars(select(table)).all()
+            return session.scalars(select(table).order_by(*table.__table__.primary_key)).all()
 
     @property
     def jobs(self):

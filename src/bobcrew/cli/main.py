@@ -30,6 +30,7 @@ _LIKE_ORDINARY_WORDS = (
     "pair",
     "retro",
     "skills",
+    "store",
     "why",
 )
 """A word that is like one of these commands, as "do", "text", "repair" and "kill" are, may well start a message."""
@@ -76,6 +77,7 @@ for _name, _target, _summary in (
     ("service", "service:app", "Have the system keep `bob serve` running."),
     ("channel", "channel:app", "Set up chat services, and let people in."),
     ("worker", "worker:worker", "Run detached jobs until stopped."),
+    ("store", "store:app", "Back Bob's home up, restore it, or copy it into PostgreSQL."),
     ("model", "setup:model", "Show or choose the language model."),
     ("cost", "setup:cost", "What models and agents have cost."),
     ("doctor", "setup:doctor", "Check the set-up, and say what to mend."),

@@ -39,6 +39,7 @@ def undelivered(home):
         return list(session.scalars(select(OutboxRow.room).where(OutboxRow.delivered.is_(None))))
 
 
+@pytest.mark.both_databases
 def test_a_reply_that_another_channel_is_to_deliver_is_read_and_left(home):
     others = ["telegram_1", "minecraft survival/alex", "desk"]
     with home.store.write() as session:
@@ -57,6 +58,7 @@ def test_a_reply_that_another_channel_is_to_deliver_is_read_and_left(home):
     assert undelivered(home) == others
 
 
+@pytest.mark.both_databases
 def test_two_bots_room_has_only_what_they_said_for_this_room(home):
     with home.store.write() as session:
         for origin in ("general", "barn"):

@@ -129,6 +129,7 @@ def statuses(bob):
 
 
 @pytest.mark.usefixtures("whole")
+@pytest.mark.both_databases
 def test_a_cottage_lands_as_its_file_has_it_and_undo_leaves_a_players_edits(bob, rcon):
     game, theirs = rcon.game, {(OVERWORLD, -1, -1), (OVERWORLD, 40, 40)}
     game.forced |= theirs

@@ -97,4 +97,4 @@ def serving():
 
 def rows(home, table):
     with home.store.read() as session:
-        return session.scalars(select(table)).all()
+        return session.scalars(select(table).order_by(*table.__table__.primary_key)).all()

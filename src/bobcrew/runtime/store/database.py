@@ -30,6 +30,9 @@ class StoreFailed(BobError):
 
 
 class Newer(Refused):
+    is_logged = True
+    """Nothing may be written there."""
+
     def __init__(self, place: str) -> None:
         super().__init__(f"{place} was written by a newer release of bobcrew, and is untouched. Upgrade bobcrew.")
 

@@ -8,7 +8,7 @@ from pathlib import Path
 def connect(path: Path) -> sqlite3.Connection:
     """An ordinary connection would fold the log into the file, and a read-only one would still make or renew others."""
     if not Path(f"{path}-wal").exists():
-        how = "immutable=1"
+        how = "mode=ro&immutable=1"
     else:
         how = "mode=ro&readonly_shm=1" if Path(f"{path}-shm").exists() else "mode=ro"
     return sqlite3.connect(f"{path.absolute().as_uri()}?{how}", uri=True)

@@ -1,0 +1,1 @@
+"""Moving a store: into PostgreSQL, into a backup, and out of one."""
