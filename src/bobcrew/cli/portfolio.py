@@ -65,7 +65,8 @@ def _stopped_jobs(home: Home) -> list[dict[str, object]]:
 
 def _open_requests(home: Home) -> list[dict[str, object]]:
     with home.store.read() as session:
-        flows = {room: rooms.current(session, room).flow.awake() for room in session.scalars(select(rooms.Room.id))}
+        names = sorted(session.scalars(select(rooms.Room.id)))
+        flows = {room: rooms.current(session, room).flow.awake() for room in names}
     return [
         _wait(room, "request", f"{flow.name} is in {flow.phase}.", f"Go on with `bob --room {room}`.", None)
         for room, flow in flows.items()

@@ -18,7 +18,7 @@ _FIRE, _ANSWER = "fire", "answer"
 def _due(home: Home) -> list[str]:
     """A room's own home has its bots and its desktop, so the others step in only while it has no worker."""
     with home.store.read() as session:
-        ripe = session.scalars(select(Reminder).where(Reminder.due <= agenda.now()))
+        ripe = session.scalars(select(Reminder).where(Reminder.due <= agenda.now()).order_by(Reminder.due, Reminder.id))
         asked = session.scalars(select(Message).where(Message.role == reminders.SCHEDULE, Message.handled.is_(None)))
         errands = [(one.room, f"{_FIRE} {one.id} {one.due}") for one in ripe]
         errands += [(one.room, f"{_ANSWER} {one.id} {one.room}") for one in asked if _is_fit(home, one)]

@@ -72,7 +72,7 @@ def seen(session: Session, message: Message, wait: Wait) -> Sequence[OutboxRow]:
     family = rooms.family(session, rooms.origin_of(session, message.room))
     shown = select(OutboxRow).join(Showing, Showing.reply == OutboxRow.id).where(Showing.question == name(wait))
     heard = (OutboxRow.delivered <= message.as_of) | (OutboxRow.id == message.pressed)
-    return session.scalars(shown.where(OutboxRow.room.in_(family), heard)).all()
+    return session.scalars(shown.where(OutboxRow.room.in_(family), heard).order_by(OutboxRow.id)).all()
 
 
 def last(session: Session, message: Message) -> Sequence[str]:

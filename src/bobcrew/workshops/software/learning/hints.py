@@ -80,7 +80,7 @@ def bearing_on(session: Session, repository: int | None, project: str | None) ->
 
 
 def _of_scope(session: Session, repository: int | None, project: str | None) -> Sequence[HintRow]:
-    return session.scalars(select(HintRow).where(HintRow.repository == repository, HintRow.project == project)).all()
+    return session.scalars(select(HintRow).filter_by(repository=repository, project=project).order_by(HintRow.id)).all()
 
 
 def _place(session: Session, repository: int | None) -> Path | None:
