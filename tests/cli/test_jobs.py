@@ -151,6 +151,20 @@ def test_a_killed_workers_job_resumes_by_itself_in_the_next(bob, repo, gate):
     assert worker.wait() == 0
 
 
+@pytest.mark.long
+def test_a_draining_worker_lets_its_agent_finish_so_that_no_task_is_paid_for_twice(bob, repo, gate):
+    worker = start_worker(bob)
+    job = bob("sprint", "run", "--detach")["id"]
+    gate.reached()
+    worker.terminate()
+    assert any("Taking no more jobs" in line for line in worker.stderr)
+    gate.open()
+    assert (worker.wait(), gate.calls) == (0, ["first", "slow"])
+    start_worker(bob)
+    assert repo.files(bob("jobs", "follow", job)["branch"]) == {"README.md", "first", "slow", "last"}
+    assert gate.calls == ["first", "slow", "last"]
+
+
 def test_a_worker_leaves_an_interrupted_foreground_job_to_the_user(bob, gate, tmp_path):
     running = bob.start("sprint", "run")
     gate.reached()

@@ -179,6 +179,17 @@ def test_a_second_sigterm_or_the_drains_end_stops_a_step(home, machine, seconds)
     assert status(home, job) == "interrupted"
 
 
+@pytest.mark.long
+def test_a_step_that_will_not_stop_does_not_keep_a_worker_or_its_job(home, machine):
+    worker = machine("a", BOB_DRAIN_SECONDS="0").worker()
+    job = chores.submit(home, "roam deaf")
+    eventually(lambda: chores.done(job))
+    worker.terminate()
+    assert worker.wait(60) == 0
+    with home.store.read() as session:
+        assert session.get(leases.LeaseRow, f"job {job}").holder is None
+
+
 def test_a_job_waits_out_a_full_disk_and_a_worker_stops_for_a_newer_release(home, machine):
     worker = machine("a", **BRIEF).worker()
     ends(home, job := chores.submit(home, "roam nospace"))

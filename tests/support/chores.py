@@ -1,13 +1,14 @@
 """A third-party workshop whose jobs cost nothing, for tests of the workers. It is installed as a module of its own.
 
 A job's title says what it does: `roam`, `need VARIABLE`, `hold` (an agent runs until the test lets it go), `ask`,
-`spend`, `nospace` and `lock`. Each job has two steps, and writes what it does to the folder in CHORES.
+`spend`, `nospace`, `lock` and `deaf`. Each job has two steps, and writes what it does to the folder in CHORES.
 """
 
 import errno
 import os
 import shutil
 import signal
+import threading
 from pathlib import Path
 
 from bobcrew.runtime import daily, processes, spend
@@ -112,6 +113,8 @@ class Chores:
                 context.note(session, "frozen", True)
                 session.flush()
                 os.kill(os.getpid(), signal.SIGSTOP)
+        if "deaf" in words:
+            threading.Event().wait()
         if "hold" in words:
             wait = f"echo $$ >> {context.job.id}.agents; until [ -e go ]; do sleep 0.2; done"
             processes.run(wait, folder=_file(""), timeout=300, watch=context.watch)

@@ -169,6 +169,11 @@ def carry(home: Home, job_id: str, show: Callable[[Progress], None]) -> tuple[re
     if _left_to_workers(home, job_id):
         show(Progress(text=f"Job {job_id} cannot run on this machine, so it is left to the team's workers."))
         return _standing(home, job_id)
+    with home.store.read() as session:
+        job = records.find(session, job_id)
+        hosted = home.store.is_shared and hosts.is_hosted(session, job.resource)
+        if hosted and (why := routing.obstacle(session, job, shared=True)):
+            show(Progress(text=why))
     while not hosts.follow(home.store, job_id, show):
         try:
             with taken_up(home, job_id, waiting=waiting) as context:

@@ -6,6 +6,7 @@ from functools import partial
 
 from bobcrew.runtime import crashes, processes
 from bobcrew.runtime.errors import BobError, Refused
+from bobcrew.runtime.jobs import outages
 from bobcrew.runtime.jobs.context import SENDER, Cancelled, Context, Suspended
 from bobcrew.runtime.jobs.records import Result
 from bobcrew.runtime.leases import LeaseLost
@@ -55,6 +56,8 @@ def advance(planned: Sprint, context: Context, carry: Carry | None = None) -> Re
     except Exception as error:
         if context.closing.is_set():
             raise Suspended from error
+        if outages.is_full_disk(error):
+            raise
         _halt(team, error if isinstance(error, BobError) else BobError(crashes.report(error, context.home.path)))
         return None
 
