@@ -51,14 +51,15 @@ def test_another_home_steps_in_only_for_one_that_is_down_and_never_with_its_fold
     assert waiting(other) == ["code"]
 
 
-def test_a_brief_about_a_folder_is_approved_only_on_its_machine(other, bob, home, monkeypatch, tmp_path):
+def test_a_brief_about_a_folder_is_approved_only_on_its_machine(other, bob, home, monkeypatch):
     assert bob("say", "build a chore", "--room", "desk")["phase"] == "approval"
     with monkeypatch.context() as elsewhere:
         elsewhere.setenv("BOB_HOME", str(other.path))
-        elsewhere.setattr(bob, "folder", tmp_path / "other")
         assert "approved only from there" in bob("say", "yes", "--room", "desk", code=3)["error"]
     served(home, "desk", "yes")
     assert (bob.jobs(), waiting(other), waiting(home)) == ([], [], ["desk"])
+    bob("say", "status", "--room", "desk")
+    assert len(bob.jobs()) == 1
 
 
 def test_a_reminder_is_left_to_its_rooms_home_while_that_has_a_worker(other, home):

@@ -1,16 +1,17 @@
 """Which home of a team a message is for. A folder's path means something only on the machine that it came from."""
 
-from pathlib import Path
+from dataclasses import replace
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bobcrew.crew import rooms
-from bobcrew.crew.flow import Phase
+from bobcrew.crew.flow import Move, Phase
 from bobcrew.runtime.errors import Busy
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.inbox import Message
 from bobcrew.runtime.jobs import roster
+from bobcrew.workshops import registry
 
 
 def of_room(session: Session, origin: str) -> str | None:
@@ -32,22 +33,17 @@ def may_handle(session: Session, home: Home, message: Message) -> bool:
     if message.folder or not message.channel:
         return False
     flow = rooms.current(session, rooms.in_hand(session, message.room)).flow
-    needs_folder = flow.phase is not Phase.IDLE and _elsewhere(session, home, message.room, flow.request.folder)
+    needs_folder = flow.phase is not Phase.IDLE and flow.request.folder
     return not needs_folder and stands_for(session, home, message.home)
 
 
-def refuse_foreign(session: Session, home: Home, room: str, folder: Path | None) -> None:
-    if other := _elsewhere(session, home, room, folder):
-        raise Busy(f"This is about {folder} on {roster.name_of(session, other)}, and can be approved only from there.")
-
-
-def _elsewhere(session: Session, home: Home, room: str, folder: Path | None) -> str | None:
-    """The home from which the room heard of `folder`, if it never did from this one."""
-    if folder is None or not home.store.is_shared:
-        return None
-    family = rooms.family(session, rooms.origin_of(session, room))
-    said = select(Message.home).where(
-        Message.room.in_(family), Message.folder == str(folder), Message.home.is_not(None)
-    )
-    homes = session.scalars(said.distinct()).all()
-    return None if home.id in homes else next(iter(homes), None)
+def marked(session: Session, home: Home, room: str, move: Move) -> Move:
+    """The move, with the home of its plan noted. Refuses to approve a plan about another machine's folder."""
+    flow = move.flow
+    if flow.plan is None or not home.store.is_shared:
+        return move
+    before = rooms.current(session, room).flow
+    maker = flow.planned_in if flow.planned_in and before.plan and before.plan.hash == flow.plan.hash else home.id
+    if move.approved and maker != home.id and (place := registry.place_of(home, flow.plan)):
+        raise Busy(f"This is about {place} on {roster.name_of(session, maker)}, and can be approved only from there.")
+    return replace(move, flow=flow.but(planned_in=maker))

@@ -70,6 +70,8 @@ class Flow(BaseModel, frozen=True):
     hurried: bool = False
     """Whether the user has left the remaining questions to Bob."""
     plan: Plan | None = None
+    planned_in: str | None = None
+    """In a team, the id of the home that made `plan`."""
     built: bool = False
     """Whether `plan` has been carried out."""
     changes: tuple[str, ...] = ()

@@ -148,14 +148,13 @@ class Sitting:
     def store(self, move: Move) -> Flow:
         """Store a move with its replies, and start the job that it approves. A guest's yes may only ask for it."""
         with self.writing(settles=True) as session:
+            move = belonging.marked(session, self.home, self.room, move)
             plan = move.flow.plan
             if move.approved and plan and self.is_a_guests and registry.needs_owner(self.home, plan):
                 move = notice(move.flow, petitions.put(session, self.home, self.message, self.origin, plan))
             if move.approved and move.flow.plan:
                 approval = f"{self.room} {self.message.id} {self.message.received}"
                 room, queue = None if move.flow.plan.for_guests else self.room, move.flow.request.guest
-                if registry.place_of(self.home, move.flow.plan):
-                    belonging.refuse_foreign(session, self.home, self.room, move.flow.request.folder)
                 try:
                     job = registry.submit(session, self.home, move.flow.plan, approval, room=room, queue=queue)
                 except Busy as busy:
