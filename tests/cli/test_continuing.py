@@ -7,6 +7,7 @@ from support.crew import statuses
 pytestmark = pytest.mark.slow
 
 
+@pytest.mark.long
 def test_work_that_was_thrown_away_is_not_taken_for_merged_because_its_file_has_changed(bob, repo, crew):
     crew.task("one", "echo mine >> README.md")
     repo.git("branch", "-D", bob("sprint", "run")["branch"])
@@ -17,6 +18,7 @@ def test_work_that_was_thrown_away_is_not_taken_for_merged_because_its_file_has_
     assert statuses(bob("sprint", "run")) == ["done"]
 
 
+@pytest.mark.long
 def test_a_squash_counts_although_its_branch_is_gone_and_its_lines_have_changed_twice(bob, repo, crew):
     crew.task("one", "echo first > README.md")
     crew.task("two", "echo second > README.md", "--after", "t1")

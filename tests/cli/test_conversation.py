@@ -131,6 +131,7 @@ def test_an_unreadable_answer_is_asked_again(bob):
 
 
 @pytest.mark.slow
+@pytest.mark.long
 def test_a_change_after_accepting_reopens_the_build(bob):
     assert "house in blue" in bob.say(HOUSE, "yes", "thanks", "make it blue").said
 

@@ -313,6 +313,7 @@ def test_what_the_last_checks_object_to_is_shown_whole_and_needs_approval(bob, r
     assert ("Verified" in ran.out, "not approved" in ran.out) == (approved, not approved)
 
 
+@pytest.mark.long
 def test_an_approval_during_the_last_checks_still_lands(bob, repo, crew):
     repo.commit({ADR: "old\n"})
     wait = f"test ! -f one || {{ touch {crew.folder}/checking; until test -f {crew.folder}/go; do sleep 0.05; done; }}"
@@ -358,6 +359,7 @@ def conflicting_sprint(bob, crew, remote, held):
     return answer_of(running, 3)["id"]
 
 
+@pytest.mark.long
 def test_resolving_lands_the_tasks_in_their_first_order_and_survives_a_lost_remote(bob, repo, crew, remote, tmp_path):
     crew.task("late", "await early.1; echo mine > README.md; echo late > shared; hold")
     crew.task("early", "echo early > shared")

@@ -129,6 +129,7 @@ def test_words_that_answer_a_question_are_never_planned(bob):
     assert [wait["id"] for wait in bob("status")["waiting"]] == [asked["question"]]
 
 
+@pytest.mark.long
 def test_a_waiting_plan_is_paid_for_once_wherever_the_repository_is(bob, documented, crew, tmp_path):
     bob("intent", "new", "Other")
     plan = bob("next", "a search box", code=3)["question"]
@@ -158,6 +159,7 @@ def test_a_branch_that_failed_its_last_checks_says_so_and_merges_from_a_linked_w
     assert (documented.root / "a").exists()
 
 
+@pytest.mark.long
 def test_a_merge_on_a_remote_without_a_forge_is_noticed(bob, documented, crew, tmp_path):
     remote = Repository(tmp_path / "remote.git")
     documented.git("clone", "--bare", ".", str(remote.root))

@@ -151,6 +151,7 @@ def test_a_sprint_killed_at_random_moments_resumes_to_the_same_tree(tmp_path, mo
         assert not locks(repo.root, bob.home)
 
 
+@pytest.mark.long
 def test_a_restart_forgets_the_repair_that_the_first_try_needed(bob, crew):
     crew.configure(checks=[{"run": "test ! -f bad", "stage": "full"}])
     crew.task("one", "if test $call = 1; then touch bad; else touch good; fi")
@@ -161,6 +162,7 @@ def test_a_restart_forgets_the_repair_that_the_first_try_needed(bob, crew):
     assert statuses(bob("resume", "restart")) == statuses(bob("backlog")) == ["done"]
 
 
+@pytest.mark.long
 def test_a_conflicted_task_whose_worktree_is_deleted_gets_its_other_files_back(bob, repo, crew):
     crew.task("a", "await b.1; echo one > README.md")
     crew.task("b", "case $call in 1) touch extra; await landed;; 2) hold;; esac; echo two > README.md")

@@ -69,6 +69,7 @@ def test_a_conflict_that_the_agent_leaves_alone_lands_no_half_and_loses_nothing(
     )
 
 
+@pytest.mark.long
 def test_many_tasks_on_one_line_of_one_file_all_land_with_few_runs(bob, repo, crew):
     for title in "abcdef":
         crew.task(title, 'echo "$BOB_TASK" >> README.md')
@@ -162,6 +163,7 @@ def test_the_lead_keeps_one_context_advises_writes_the_journal_and_refines_the_b
     assert "Leave no draft." in tasks[1]["details"]
 
 
+@pytest.mark.long
 def test_model_written_advice_reaches_the_agent_and_its_lessons_the_next_sprint(bob, crew, model):
     """The fixtures are model-written answers to the lead's requests, not recordings of a live server."""
     folder = tools.ROOT / "tests/fixtures/model_written"
@@ -297,6 +299,7 @@ def test_a_flag_out_of_range_is_named(bob, repo, flag):
     assert flag[0] in bob("sprint", "run", *flag, code=2)["error"]
 
 
+@pytest.mark.long
 def test_a_message_during_the_checks_reaches_the_agent_before_the_task_lands(bob, repo, crew):
     wait = f"test ! -f one || {{ touch {crew.folder}/checking; until test -f {crew.folder}/go; do sleep 0.05; done; }}"
     crew.configure(checks=[wait])

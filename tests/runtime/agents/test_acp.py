@@ -77,6 +77,7 @@ def test_permissions_go_by_rule_and_cumulative_figures_are_metered_by_their_shar
     assert [(usage.input_tokens, usage.output_tokens, usage.cost_usd) for usage in spent] == [(10, 1, 0.5)] * 2
 
 
+@pytest.mark.long
 def test_a_cost_that_starts_again_after_a_load_is_metered_whole(command):
     spent = []
     first = work(f"{command} loads", spent).model_copy(update={"conversation_usd": 3.0})
@@ -84,6 +85,7 @@ def test_a_cost_that_starts_again_after_a_load_is_metered_whole(command):
     assert spent[1].cost_usd == 1.0
 
 
+@pytest.mark.long
 def test_an_agent_that_cannot_load_a_session_is_given_the_whole_task_again(command):
     spent = []
     second = work(command, spent, earlier=work(command, spent), prompt="Mend it.", opening="Task.")

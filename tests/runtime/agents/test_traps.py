@@ -122,6 +122,7 @@ def test_codex_tells_a_rate_limit_from_an_empty_account(aim):
         agent.work(Refusal(429, error={"type": "insufficient_quota", "code": "insufficient_quota"}))
 
 
+@pytest.mark.long
 def test_codex_gives_up_on_a_server_that_is_not_there(aim):
     agent = aim("codex")
     agents.configure(".codex/config.toml", agents.CODEX.format(url="http://127.0.0.1:9", model="gpt-5.5", retries=0))

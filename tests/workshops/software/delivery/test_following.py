@@ -89,6 +89,7 @@ def test_what_people_closed_stays_closed_and_then_sync_is_offline(github):
     assert (github.sync(), github.merged(CODE), github.hub.requests, len(github.stack())) == ([], False, [], 2)
 
 
+@pytest.mark.long
 def test_a_follow_up_moves_along_with_the_stack_below_it(github):
     github.sprint("a", *BOTH)
     github.sprint("b", {"app.py": "more code\n"}, target=CODE)
