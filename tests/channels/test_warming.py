@@ -15,7 +15,6 @@ def warm(monkeypatch):
     stopping = threading.Event()
     monkeypatch.setattr(encoder, "_opened", {})
     monkeypatch.setattr(warming.gc, "freeze", stopping.set)
-    monkeypatch.setattr(warming.gc, "set_threshold", lambda _: None)
     warming.Warming(open_home()).run(stopping)
 
 

@@ -7,9 +7,6 @@ from contextlib import suppress
 from bobcrew.runtime.errors import BobError
 from bobcrew.runtime.home import Home
 
-YOUNG_OBJECTS = 20_000
-"""Python looks for garbage after so many. At its own 700, it would look a dozen times for each message."""
-
 
 class Warming:
     name = "Warming up"
@@ -26,7 +23,6 @@ class Warming:
                 step()
         # What is loaded stays, and each full collection would stop every room for a third of a second to see that.
         gc.freeze()
-        gc.set_threshold(YOUNG_OBJECTS)
         stopping.wait()
 
     def _encoder(self) -> None:

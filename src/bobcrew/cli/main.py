@@ -17,6 +17,8 @@ from bobcrew.runtime import teaching
 from bobcrew.runtime.errors import BadInput, BobError, Refused
 
 INTERRUPTED = 130
+YOUNG_OBJECTS = 20_000
+"""Python looks for garbage after so many. At its own 700, a quarter of a command's start would go on looking."""
 _LIKE_ORDINARY_WORDS = (
     "adr",
     "answer",
@@ -39,6 +41,8 @@ app = App(
     name="bob",
     version=__version__,
     default_parameter=Parameter(negative=()),
+    # Markdown would make the help take half as long again.
+    help_format="plaintext",
     help_epilogue="Add --json after any command's other arguments to get one JSON object.",
     result_action="return_int_as_exit_code_else_zero",
     suppress_keyboard_interrupt=False,
@@ -122,6 +126,7 @@ def _refuse_a_mistyped_command(words: tuple[str, ...]) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(YOUNG_OBJECTS)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

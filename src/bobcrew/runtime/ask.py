@@ -67,9 +67,12 @@ def ask(
             daily.check(home)
 
     if home.settings.has_model:
-        # The client admits each request, but importing it takes seconds.
         if "bobcrew.runtime.models.client" not in sys.modules:
+            # The client admits each request, but importing it takes seconds.
             admit()
+            # It also takes 70 MB, and a command that has read its one message has no more use for the encoder's 45.
+            if encoder := sys.modules.get("bobcrew.runtime.encoder"):
+                encoder.rest()
         from bobcrew.runtime.models.client import answer
 
         settings = home.settings.model_copy(update={"model": model or home.settings.model})

@@ -7,6 +7,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ from bobcrew.runtime import encoder_files, files
 from bobcrew.runtime.encoder_files import MODEL, REPOSITORY, VOCABULARY, Unavailable
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.home import Home
+from bobcrew.runtime.processes import memory
 
 OFF = "none"
 WIDTH = 384
@@ -34,27 +36,35 @@ class Encoder:
     """Threads may share one. It works in the thread that calls it, and starts none."""
 
     def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._parts: tuple[Any, Any] | None = self._load()
+
+    def _load(self) -> tuple[Any, Any]:
+        """The tokenizer and the model."""
         # Otherwise onnxruntime reports to its makers, from the moment that it is imported.
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
         from tokenizers import Tokenizer, Truncation
 
         onnxruntime.disable_telemetry_events()
-        self.folder = folder
-        tokenizer = Tokenizer.from_file(str(folder / VOCABULARY))
+        tokenizer = Tokenizer.from_file(str(self.folder / VOCABULARY))
         tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=MAX_TOKENS)
-        self._tokenizer = tokenizer.compile()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(folder / MODEL, options, providers=["CPUExecutionProvider"])
+        session = onnxruntime.InferenceSession(self.folder / MODEL, options, providers=["CPUExecutionProvider"])
+        return tokenizer.compile(), session
+
+    def rest(self) -> None:
+        self._parts = None
 
     def tokens(self, text: str) -> Vectors:
         """A vector for each token."""
         text = text[:MAX_CHARACTERS].encode(errors="ignore").decode()
-        ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
+        tokenizer, session = self._parts = self._parts or self._load()
+        ids = np.array([tokenizer.encode(text).ids], dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        vectors: Vectors = self._session.run(None, inputs)[0][0]
+        vectors: Vectors = session.run(None, inputs)[0][0]
         return vectors
 
     def embed(self, texts: Sequence[str]) -> Vectors:
@@ -91,6 +101,13 @@ def require(home: Home) -> Encoder:
     """Raises Unavailable, with the cause and the next step."""
     with _opening:
         return _open(home, may_download=True)
+
+
+def rest() -> None:
+    """Have every open encoder give its memory back, until it is next used."""
+    for encoder in list(_opened.values()):
+        encoder.rest()
+    memory.give_back()
 
 
 def is_at_hand(home: Home) -> bool:
