@@ -1,41 +1,26 @@
-"""Times turns through `bob say`, against a scripted model: .venv/bin/python benchmarks/crew.py [ROUNDS]"""
+"""Turns through `bob say`, against a scripted model."""
 
 import json
-import os
-import subprocess
 import sys
-import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from sqlalchemy import insert
 
+from benchmarks import homes, timing
+from benchmarks.homes import BOB, CHAT, LINE
+from benchmarks.table import Row, against, within
 from bobcrew.runtime.inbox import OWNER, Message
 from bobcrew.runtime.outbox import LEADER, OutboxRow
 from bobcrew.runtime.store.database import Store
-
-ROOT = Path(__file__).resolve().parents[1]
-sys.path.insert(0, str(ROOT / "tests"))
-from support.model_server import ModelServer  # noqa: E402
+from support.model_server import ModelServer
 
 GREETING_BYTES, TOGETHER_TARGET, ROOM_TARGET = 6000, 1.3, 1.5
 DELAYS = {"leader": 0.5, "researcher": 2.0, "coder": 1.0, "creative": 1.5, "social": 1.0, "auditor": 1.5}
 """Seconds that the model takes for each bot, where `@all` is timed."""
-MESSAGES, ROUNDS = 100_000, 3
-BOB = str(Path(sys.executable).with_name("bob"))
-LINE = "A line of about the length that people and bots write, on gardens, groceries or the history of Rome."
-
-
-class Taken(NamedTuple):
-    """Seconds from the start of a process to its end. On a busy machine only `processor` means much."""
-
-    clock: float
-    processor: float
-
-    def __str__(self) -> str:
-        return f"{self.clock:.2f} s ({self.processor:.2f} s of processor time)"
+MESSAGES, ROUNDS = 100_000, 2
 
 
 class Model(ModelServer):
@@ -45,10 +30,6 @@ class Model(ModelServer):
         opening = body["messages"][0]["content"].partition("\n")[0]
         delay = sum(seconds for bot, seconds in DELAYS.items() if self.delayed and f"(@{bot})" in opening)
         return lambda _: time.sleep(delay) or LINE
-
-
-def processor_seconds() -> float:
-    return os.times().children_user + os.times().children_system
 
 
 def fill(home: Path, room: str) -> None:
@@ -63,55 +44,31 @@ def fill(home: Path, room: str) -> None:
     store.close()
 
 
-def measure(folder: Path, model: Model, rounds: int) -> bool:
-    environment = {"PATH": os.environ["PATH"], "HOME": str(folder), "BOB_HOME": str(folder / "home")}
-    environment |= {"BOB_MODEL": "scripted", "BOB_BASE_URL": f"{model.url}/v1", "BOB_API_KEY": model.key}
-    encoder = ROOT / ".tools" / "encoder"
-    environment |= {"BOB_ENCODER": str(encoder)} if encoder.is_dir() else {}
-
-    def say(text: str, room: str, replies: int = 1) -> Taken:
-        began, used = time.monotonic(), processor_seconds()
-        command = [BOB, "say", text, "--room", room, "--json"]
-        ran = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, check=False)
-        taken = Taken(time.monotonic() - began, processor_seconds() - used)
-        if ran.returncode or [reply["text"] for reply in json.loads(ran.stdout)["replies"]] != [LINE] * replies:
-            sys.exit(f"'{text}' was not answered by the model: {ran.stdout}{ran.stderr}")
-        return taken
+def measure(folder: Path, model: Model) -> Iterator[Row]:
+    def say(text: str, room: str, replies: int = 1) -> float:
+        taken = timing.run([BOB, "say", text, "--room", room, "--json"], folder, homes.environment(folder, model))
+        if [reply["text"] for reply in json.loads(taken.printed)["replies"]] != [LINE] * replies:
+            sys.exit(f"'{text}' was not answered by the model: {taken.printed}")
+        return taken.seconds
 
     def greeting(room: str) -> int:
         model.requests.clear()
         say("@all hello", room, len(DELAYS))
         return max(len(json.dumps(request)) for request in model.requests)
 
-    new_bytes = greeting("general")
-    for number in range(rounds):
+    yield within("A greeting's largest request, in a new room", greeting("general"), GREETING_BYTES, unit="bytes")
+    for number in range(ROUNDS):
         fill(folder / "home", f"full{number}")
-    full_bytes = greeting("full0")
-    chat = "Tell me about history!"
-    # Otherwise the new room alone would pay for a cold start.
-    say(chat, "warm")
-    pairs = [(say(chat, f"new{number}"), say(chat, f"full{number}")) for number in range(rounds)]
+    yield within("The same in a full room", greeting("full0"), GREETING_BYTES, unit="bytes")
+    pairs = [(say(CHAT, f"new{number}"), say(CHAT, f"full{number}")) for number in range(ROUNDS)]
     new, full = map(min, zip(*pairs, strict=True))
+    yield against(f"A turn in a room of {MESSAGES:,} messages", full, "a new room", new, ROOM_TARGET)
     model.delayed, slowest = True, max(DELAYS, key=DELAYS.__getitem__)
-    pairs = [(say(f"@{slowest} hello", "one"), say("@all hello", "all", len(DELAYS))) for _ in range(rounds)]
+    pairs = [(say(f"@{slowest} hello", "one"), say("@all hello", "all", len(DELAYS))) for _ in range(ROUNDS)]
     alone, together = map(min, zip(*pairs, strict=True))
-
-    print(f"Each time is the least of {rounds} rounds, from the start of `bob say` to its end")
-    print(f"a greeting's largest request: {new_bytes:,} bytes in a new room, {full_bytes:,} in a full one")
-    print(f"  the target is {GREETING_BYTES:,}")
-    print(f"@all: {together}; the slowest bot alone, whose model takes {DELAYS[slowest]:g} s: {alone}")
-    print(f"  {together.clock / alone.clock:.2f} times; the target is {TOGETHER_TARGET}")
-    print(f"a turn in a room of {MESSAGES:,} messages: {full}; in a new room: {new}")
-    print(f"  {full.clock / new.clock:.2f} times; the target is {ROOM_TARGET}")
-    small = max(new_bytes, full_bytes) <= GREETING_BYTES
-    return small and together.clock / alone.clock <= TOGETHER_TARGET and full.clock / new.clock <= ROOM_TARGET
+    yield against(f"`@all`, to {len(DELAYS)} bots", together, "the slowest alone", alone, TOGETHER_TARGET)
 
 
-def main() -> None:
-    with tempfile.TemporaryDirectory() as folder, Model() as model:
-        met = measure(Path(folder), model, int(sys.argv[1]) if sys.argv[1:] else ROUNDS)
-    sys.exit(not met)
-
-
-if __name__ == "__main__":
-    main()
+def rows() -> Iterator[Row]:
+    with homes.scratch() as folder, Model() as model:
+        yield from measure(folder, model)

@@ -1,4 +1,4 @@
-"""Times blueprints, validation and the gallery beside a peer each: .venv/bin/python benchmarks/design.py"""
+"""Blueprints, validation, pictures and the gallery, beside a peer each."""
 
 import difflib
 import json
@@ -6,10 +6,11 @@ import multiprocessing
 import random
 import resource
 import sys
-import tempfile
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
+
+from benchmarks import homes, timing
+from benchmarks.table import Row, against, amount, within
 
 ROUNDS = 5
 SIZE = (200, 125, 200)
@@ -18,12 +19,7 @@ WORDS = "old small grand stone spruce elven viking desert modern ruined house ca
 
 
 def least(work: Callable[[], object], rounds: int = ROUNDS) -> float:
-    times = []
-    for _ in range(rounds):
-        began = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - began)
-    return min(times)
+    return timing.least(work, rounds=rounds)[0]
 
 
 def large_blueprint() -> str:
@@ -52,11 +48,10 @@ def by_bob(folder: Path) -> tuple[float, float]:
             sys.exit(f"The blueprint is at fault: {verdict.faults}")
         (folder / "bob.schem").write_bytes(formats.write(verdict.grid, ".schem", name="large").data)
 
-    seconds = least(work)
-    return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return least(work), timing.peak_megabytes(resource.getrusage(resource.RUSAGE_SELF))
 
 
-def by_mcschematic(folder: Path) -> tuple[float, float]:
+def by_mcschematic(folder: Path) -> float:
     """Seconds to set the same blocks, and to save them."""
     import mcschematic
 
@@ -71,40 +66,39 @@ def by_mcschematic(folder: Path) -> tuple[float, float]:
                 for x, index in enumerate(row):
                     peer.setBlock((x, y, z), states[index])
 
-    times = least(place, 1), least(lambda: peer.save(str(folder), "peer", mcschematic.Version.JE_1_20_1), 1)
+    seconds = least(place, 1) + least(lambda: peer.save(str(folder), "peer", mcschematic.Version.JE_1_20_1), 1)
     if not formats.read(folder / "peer.schem").grid.holds_the_same_as(grid):
         sys.exit("mcschematic wrote other blocks than Bob.")
-    return times
+    return seconds
 
 
-def large(folder: Path) -> bool:
+def large(folder: Path) -> Iterator[Row]:
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
-        (ours, peak), (placing, saving) = pool.apply(by_bob, [folder]), pool.apply(by_mcschematic, [folder])
-    share = ours / (placing + saving)
-    print(f"5,000,000 blocks compiled, validated, written and read back: {ours:.2f} s and {peak:.0f} MB")
-    print(f"  {share:.2f} times mcschematic's {placing + saving:.1f} s ({ours / saving:.2f} times its saving alone)")
-    print(f"  the targets are {SHARE_OF_PEER} and {MEGABYTES} MB")
-    return share <= SHARE_OF_PEER and peak < MEGABYTES
+        (ours, peak), theirs = pool.apply(by_bob, [folder]), pool.apply(by_mcschematic, [folder])
+    yield against("5,000,000 blocks compiled, validated and written", ours, "mcschematic", theirs, SHARE_OF_PEER)
+    yield within("Their memory", peak, MEGABYTES, unit="MB")
 
 
-def house() -> bool:
+def house() -> Iterator[Row]:
     import jsonschema
 
     from bobcrew.workshops.minecraft.blueprint import schema, writing
     from bobcrew.workshops.minecraft.design import parametric, reading
+    from bobcrew.workshops.minecraft.preview import sheet
     from bobcrew.workshops.minecraft.validation.verdict import validate
 
     wish = reading.read("a two storey house")
     text, expected = writing.as_text(parametric.design(wish)), parametric.expected(wish)
-    first, later = (least(lambda: validate(text, expected=expected), rounds) for rounds in (1, ROUNDS))
+    first = least(lambda: validate(text, expected=expected), 1)
+    if (verdict := validate(text, expected=expected)).faults:
+        sys.exit(f"The house is at fault: {verdict.faults}")
     checker = jsonschema.Draft202012Validator(json.loads(schema.text()))
     peer = least(lambda: checker.validate(json.loads(text)), 1)
-    print(f"A house validated from its JSON: {first * 1000:.0f} ms at first, then {later * 1000:.0f} ms")
-    print(f"  {later / peer:.2f} times jsonschema, which checks its form alone; the target is {HOUSE_SECONDS:g} s")
-    return first < HOUSE_SECONDS and not validate(text, expected=expected).faults
+    yield within("A two-storey house validated from its JSON", first, HOUSE_SECONDS, f"jsonschema: {amount(peer)}")
+    yield Row("Its picture", amount(least(lambda: sheet.png(verdict.grid), 1)))
 
 
-def search(folder: Path) -> bool:
+def search(folder: Path) -> Row:
     from bobcrew.workshops.minecraft import gallery
 
     dice, prompt = random.Random(0), "build a ruined viking watchtower"
@@ -114,12 +108,14 @@ def search(folder: Path) -> bool:
         (folder / f"{name}.schem").touch()
     ours = least(lambda: gallery.match(prompt, [folder]))
     peer = least(lambda: difflib.get_close_matches(prompt, [path.stem for path in folder.iterdir()]))
-    print(f"A gallery of {GALLERY_FILES:,} files listed and searched: {ours * 1000:.0f} ms")
-    print(f"  {ours / peer:.2f} times difflib; the target is {GALLERY_SECONDS * 1000:g} ms")
-    return ours < GALLERY_SECONDS and gallery.match(prompt, [folder]).path.stem == "ruined_viking_watchtower"
+    if gallery.match(prompt, [folder]).path.stem != "ruined_viking_watchtower":
+        sys.exit("The gallery gave the wrong file.")
+    work = f"A gallery of {GALLERY_FILES:,} files listed and searched"
+    return within(work, ours, GALLERY_SECONDS, f"difflib: {amount(peer)}")
 
 
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        met = [large(Path(scratch)), house(), search(Path(scratch, "gallery"))]
-    sys.exit(not all(met))
+def rows() -> Iterator[Row]:
+    with homes.scratch() as folder:
+        yield from large(folder)
+        yield from house()
+        yield search(folder / "gallery")

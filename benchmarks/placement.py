@@ -1,17 +1,16 @@
-"""Counts and times command plans: .venv/bin/python benchmarks/placement.py [FOLDER OF SCHEMATICS]
-
-The folder has a manifest.tsv with the columns `file` and `greedy_boxes`.
-"""
+"""Counts and times the plans of commands."""
 
 import csv
-import sys
-import time
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from schematics import MILLION, build
 
+from benchmarks import ROOT, timing
+from benchmarks.schematics import MILLION, build
+from benchmarks.table import Row, against
 from bobcrew.workshops.minecraft import commands, formats
 from bobcrew.workshops.minecraft.blocks import Block
 from bobcrew.workshops.minecraft.blueprint.compiler import compile_blueprint
@@ -21,43 +20,35 @@ from bobcrew.workshops.minecraft.voxels import Grid
 
 FEWER, SLOWER = 0.15, 20
 """The targets: fewer commands than a greedy cover, and times as long as writing a million blocks."""
-ROUNDS, SECONDS = 7, 20
-SHARED = Path(__file__).resolve().parents[2] / "shared" / "schematics"
+ROUNDS = 3
+PLAYERS_FILES = Path(os.environ.get("SCHEMATICS", ROOT.parent / "shared" / "schematics"))
+"""Not part of the project. Its manifest.tsv has the columns `file` and `greedy_boxes`."""
 
 
-def least(*works: Callable[[], object]) -> list[float]:
-    """The least processor time that each takes, in turns."""
-    times = [[] for _ in works]
-    while len(times[0]) < ROUNDS and sum(map(sum, times)) < SECONDS:
-        for work, taken in zip(works, times, strict=True):
-            began = time.process_time()
-            work()
-            taken.append(time.process_time() - began)
-    return [min(taken) for taken in times]
-
-
-def fewer(folder: Path) -> bool:
+def fewer(folder: Path) -> Row:
+    target = f"at least {FEWER:.0%} fewer"
+    if not (folder / "manifest.tsv").exists():
+        return Row("The commands for players' files", "not measured: set `SCHEMATICS`", target=target)
     with (folder / "manifest.tsv").open() as file:
-        rows = [row for row in csv.DictReader(file, delimiter="\t") if row["greedy_boxes"]]
-    ours = greedy = 0
-    for row in rows:
-        count = len(commands.plan(formats.read(folder / row["file"]).grid))
-        print(f"{row['file']}: {count:,} commands, against {int(row['greedy_boxes']):,}")
-        ours, greedy = ours + count, greedy + int(row["greedy_boxes"])
-    print(f"In all {ours:,} against {greedy:,}: {1 - ours / greedy:.1%} fewer; the target is {FEWER:.0%}\n")
-    return ours <= (1 - FEWER) * greedy
+        listed = [row for row in csv.DictReader(file, delimiter="\t") if row["greedy_boxes"]]
+    ours = sum(len(commands.plan(formats.read(folder / row["file"]).grid)) for row in listed)
+    greedy = sum(int(row["greedy_boxes"]) for row in listed)
+    result, peer = f"{ours:,}: {1 - ours / greedy:.0%} fewer", f"a greedy cover: {greedy:,}"
+    return Row(f"The commands for {len(listed)} players' files", result, peer, target, ours <= (1 - FEWER) * greedy)
 
 
-def ratio(title: str, grid: Grid) -> float:
-    plan, write, unchecked = least(
-        lambda: commands.plan(grid),
+def planned(title: str, grid: Grid, most: float | None = SLOWER, rounds: int = ROUNDS) -> Row:
+    counts = []
+    plan, write, unchecked = timing.least(
+        lambda: counts.append(len(commands.plan(grid))),
         lambda: formats.write(grid, ".schem", name="benchmark"),
         lambda: formats.write(grid, ".schem", name="benchmark", check=False),
+        rounds=rounds,
     )
     plain = len(merging.merged(coats.coats_of(grid).cells))
-    print(f"{title}: {grid.blocks:,} blocks in {len(commands.plan(grid)):,} commands ({plain:,} as plain boxes)")
-    print(f"  {plan * 1000:.0f} ms, {plan / write:.1f} times writing ({plan / unchecked:.1f} without the reading back)")
-    return plan / write
+    work = f"{title}: {grid.blocks:,} blocks in {counts[0]:,} commands ({plain:,} as plain boxes)"
+    row = against(work, plan, "writing it", write, most)
+    return replace(row, result=f"{row.result}, or {plan / unchecked:.1f} without reading back")
 
 
 def designed(words: str) -> Grid:
@@ -76,42 +67,23 @@ def hills() -> Grid:
     return Grid(tuple(map(Block, names)), cells)
 
 
-def millions(folder: Path) -> Iterator[tuple[str, Grid]]:
-    yield "a solid cube", build(MILLION, 1, 100, 0)
+def millions() -> Iterator[tuple[str, Grid]]:
+    yield "A solid cube", build(MILLION, 1, 100, 0)
     yield "8 states in large patches", build(MILLION, 8, 20, 0)
     yield "8 states, 1% speckled", build(MILLION, 8, 20, 0.01)
-    yield "40 states, speckled patches", build(MILLION, 40, 5, 0.1)
-    yield "300 states, speckled patches", build(MILLION, 300, 5, 0.1)
+    yield "40 states, speckled", build(MILLION, 40, 5, 0.1)
+    yield "300 states, speckled", build(MILLION, 300, 5, 0.1)
     yield "300 states at random", build(MILLION, 300, 5, 1)
-    yield "hills", hills()
+    yield "Hills with ores", hills()
     castle = designed("a huge castle")
     side = round((1e6 / castle.blocks) ** 0.5 + 0.5)
     yield f"{side * side} castles", Grid(castle.palette, np.tile(castle.cells, (1, side, side)))
-    if (real := folder / "large_schematic.schem").exists():
-        yield real.name, formats.read(real).grid
 
 
-def smaller(folder: Path) -> Iterator[tuple[str, Grid]]:
-    hollow = build(MILLION, 1, 100, 0)
-    hollow.cells[1:-1, 1:-1, 1:-1] = 0
-    yield "a hollow cube", hollow
-    for words in ("a cottage", "a castle", "a huge castle"):
-        yield words, designed(words)
-    if (real := folder / "12727.schematic").exists():
-        yield real.name, formats.read(real).grid
-
-
-def main() -> None:
-    folder = Path(sys.argv[1]) if sys.argv[1:] else SHARED
-    if not (folder / "manifest.tsv").exists():
-        sys.exit(f"There is no manifest.tsv in {folder}. Name a folder of schematics that has one.")
-    few = fewer(folder)
-    worst = max(ratio(title, grid) for title, grid in millions(folder))
-    print(f"At worst {worst:.1f} times writing; the target is {SLOWER}\n\nSmaller builds, which have no target:")
-    for title, grid in smaller(folder):
-        ratio(title, grid)
-    sys.exit(not few or worst > SLOWER)
-
-
-if __name__ == "__main__":
-    main()
+def rows() -> Iterator[Row]:
+    yield fewer(PLAYERS_FILES)
+    for title, grid in millions():
+        yield planned(title, grid)
+    if (real := PLAYERS_FILES / "large_schematic.schem").exists():
+        yield planned("A player's file with many block entities", formats.read(real).grid, rounds=1)
+    yield planned("One castle", designed("a castle"), None)

@@ -68,6 +68,10 @@ def pymap(folder, requirement):
     mecha(folder, requirement)
 
 
+def nanobot(folder, requirement):
+    mecha(folder, requirement)
+
+
 def rconx(folder, requirement):
     """Under the LGPL, so it stays out of Bob's environment."""
     run(*PIP, "install", "--target", folder / "libraries", requirement)
@@ -176,6 +180,7 @@ WANTED = {
     telegram_emulator: "telegram-test-api@4.2.1",
     mecha: "mecha==0.101.0",
     pymap: "pymap==0.36.7",
+    nanobot: "nanobot-ai==0.3.5",
     rconx: "rconx==0.3.0",
     chromium: "chromium",
     llama: "llama.cpp=9222=cpu*",
@@ -185,6 +190,7 @@ WANTED = {
     wheels: PINS.read_text(),
 }
 ONLY_FOR_LONG_TESTS = (tiny_model, llama, opencode, gemini, go, wheels)
+ONLY_FOR_BENCHMARKS = (nanobot,)
 
 
 def install(tool):
@@ -216,5 +222,6 @@ def need(name):
 
 if __name__ == "__main__":
     wanted = [tool for tool in WANTED if "--all" in sys.argv or tool not in ONLY_FOR_LONG_TESTS]
+    wanted = [tool for tool in wanted if tool not in ONLY_FOR_BENCHMARKS]
     with ThreadPoolExecutor(3) as pool:
         list(pool.map(install, [tool for tool in wanted if tool is not tiny_model or TINY_MODEL_MAKER.exists()]))
