@@ -1,6 +1,7 @@
 import os
 import shutil
 import time
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -31,6 +32,14 @@ def loaded(home):
 
 def doctor(bob):
     return next(check for check in bob("doctor")["checks"] if check["name"] == "encoder")
+
+
+def test_it_reads_the_same_after_giving_its_memory_back(loaded):
+    before = loaded.embed(["I have a dog"])
+    session = weakref.ref(loaded._parts[1])
+    encoder.rest()
+    assert session() is None
+    assert (loaded.embed(["I have a dog"]) == before).all()
 
 
 def test_texts_near_in_meaning_have_near_vectors(loaded):

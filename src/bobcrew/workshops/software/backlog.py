@@ -72,8 +72,10 @@ def add(
     milestone: str = "",
     project: str = DEFAULT,
     agent: str | None = None,
+    number: int | None = None,
 ) -> Task:
-    number = 1 + (session.scalar(select(func.count()).where(Task.repository == repository)) or 0)
+    """Who adds many gives each its `number`, from `next_number` on, as counting for each would be quadratic."""
+    number = number or next_number(session, repository)
     task = Task(
         repository=repository,
         id=f"t{number}",
@@ -88,6 +90,10 @@ def add(
     session.add(task)
     session.flush()
     return task
+
+
+def next_number(session: Session, repository: int) -> int:
+    return 1 + (session.scalar(select(func.count()).where(Task.repository == repository)) or 0)
 
 
 def tidy_title(title: str) -> str:

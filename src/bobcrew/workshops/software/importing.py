@@ -25,11 +25,8 @@ def add_all(session: Session, repository: int, items: Sequence[Item], project: s
     earlier = backlog.kept(session, repository)
     sources = _sources(items)
     present = _recognised(items, sources, [task for task in earlier if task.project == project])
-    added = {
-        item.line: _add(session, repository, item, project, sources[item.line])
-        for item in items
-        if item.line not in present
-    }
+    new = enumerate((item for item in items if item.line not in present), backlog.next_number(session, repository))
+    added = {item.line: _add(session, repository, item, project, sources[item.line], number) for number, item in new}
     rows, parts = present | added, defaultdict[int | None, list[str]](list)
     for item in items:
         parts[item.parent].append(rows[item.line].id)
@@ -42,10 +39,16 @@ def add_all(session: Session, repository: int, items: Sequence[Item], project: s
     return Imported(list(added.values()), list(present.values()))
 
 
-def _add(session: Session, repository: int, item: Item, project: str, source: str) -> Task:
+def _add(session: Session, repository: int, item: Item, project: str, source: str, number: int) -> Task:
     try:
         task = backlog.add(
-            session, repository, item.title, details=item.details, milestone=item.milestone, project=project
+            session,
+            repository,
+            item.title,
+            details=item.details,
+            milestone=item.milestone,
+            project=project,
+            number=number,
         )
     except BadInput as error:
         raise BadInput(f"Line {item.line}: {error}") from error
