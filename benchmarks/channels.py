@@ -1,29 +1,26 @@
-"""Times `bob serve` behind a stand-in for Telegram: .venv/bin/python benchmarks/channels.py [lone]"""
+"""`bob serve` behind a stand-in for Telegram, beside a bare relay."""
 
 import asyncio
 import json
 import os
 import re
 import statistics
-import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parents[1]
-sys.path.insert(0, str(ROOT / "tests"))
-from support.model_server import ModelServer  # noqa: E402
-from support.services.telegram import StrictTelegram  # noqa: E402
+from benchmarks import ROOT, homes
+from benchmarks.table import Row, against, amount, within
+from support.model_server import ModelServer
+from support.services.telegram import StrictTelegram
 
-ROOMS, MESSAGES, LONE = 200, 10, 61
+ROOMS, MESSAGES, LONE = 200, 10, 31
 ADDED_SECONDS = 0.050
 PEOPLE = [str(1000 + number) for number in range(ROOMS)]
 CHAT = "Tell me about history, part {}!"
-BOB = [str(Path(sys.executable).with_name("bob")), "serve", "--port", "0"]
+BOB = [homes.BOB, "serve", "--port", "0"]
 
 
 class Model(ModelServer):
@@ -54,17 +51,11 @@ def relay() -> None:
 
 @contextmanager
 def served(command: list[str], model: Model) -> Iterator[StrictTelegram]:
-    with tempfile.TemporaryDirectory() as folder, StrictTelegram() as telegram:
-        environment = {"PATH": os.environ["PATH"], "HOME": folder, "BOB_HOME": f"{folder}/home", **telegram.variables}
-        environment |= {"BOB_MODEL": "scripted", "BOB_BASE_URL": f"{model.url}/v1", "BOB_API_KEY": model.key}
-        environment |= {"BOB_TELEGRAM__ALLOW": json.dumps(PEOPLE)}
-        encoder = ROOT / ".tools" / "encoder"
-        environment |= {"BOB_ENCODER": str(encoder)} if encoder.is_dir() else {}
-        with subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL) as process:
-            try:
-                yield telegram
-            finally:
-                process.terminate()
+    with homes.scratch() as folder, StrictTelegram() as telegram:
+        variables = homes.environment(folder, model) | telegram.variables
+        variables |= {"BOB_TELEGRAM__ALLOW": json.dumps(PEOPLE), "PYTHONPATH": str(ROOT)}
+        with homes.running(command, folder, variables):
+            yield telegram
 
 
 def until(condition: Callable[[], bool], seconds: float, pause: float) -> None:
@@ -104,24 +95,21 @@ def crowd(telegram: StrictTelegram) -> tuple[int, float]:
     return sum([one.text for one in telegram.heard(person)] == wanted for person in PEOPLE), taken
 
 
-def main() -> bool:
+def rows() -> Iterator[Row]:
     with Model() as model:
-        with served([sys.executable, __file__, "relay"], model) as telegram:
+        with served([sys.executable, "-m", __name__], model) as telegram:
             bare = lone(telegram)
-        print(f"A lone message through a bare relay: {1000 * bare:.0f} ms")
         with served(BOB, model) as telegram:
             whole = lone(telegram)
-            added = whole - bare
-            print(f"Through Bob: {1000 * whole:.0f} ms, {whole / bare:.1f} times that. Bob adds {1000 * added:.0f} ms")
-            print(f"One that needs no model, all told: {1000 * lone(telegram, 'cancel'):.0f} ms", flush=True)
-        if "lone" in sys.argv:
-            return added < ADDED_SECONDS
+            yield against("A lone message through `bob serve`", whole, "a bare relay", bare)
+            yield within("What Bob adds to it", whole - bare, ADDED_SECONDS)
+            yield Row("A message that needs no model", amount(lone(telegram, "cancel")))
         # In a new home, or those who have just written would be over their limit of messages a minute.
         with served(BOB, model) as telegram:
             right, taken = crowd(telegram)
-    print(f"{right} of {ROOMS} rooms got each of {MESSAGES} replies once and in order, in {taken:.0f} s")
-    return added < ADDED_SECONDS and right == ROOMS
+    result = f"{right} get each reply once and in order, in {amount(taken)}"
+    yield Row(f"{ROOMS} rooms with {MESSAGES} messages each", result, target="every room", holds=right == ROOMS)
 
 
 if __name__ == "__main__":
-    sys.exit(relay() if "relay" in sys.argv else not main())
+    relay()

@@ -145,7 +145,7 @@ def rows() -> Iterator[Row]:
             del os.environ[name]
         os.environ |= homes.environment(folder)
         yield from grown(folder, "{} tasks imported and listed", backlog, 150)
-        yield from grown(folder, "{} tasks landed by one sprint", sprint, 4)
+        yield from grown(folder, "{} tasks landed by one sprint", sprint, 3)
         yield from grown(folder, "{} blocks compiled, saved and pictured", designing, 50, 1000)
         sites = iter(range(0, 100_000, 32))
         yield from grown(folder, "{} blocks placed by RCON and read back", partial(placing, server, sites), 10, 100)
