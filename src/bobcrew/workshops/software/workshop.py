@@ -1,7 +1,8 @@
-"""The software workshop, as the crew sees it."""
+"""The software workshop, as the crew sees it. Every turn loads this, so each method imports what it uses."""
 
 import re
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sqlalchemy.orm import Session
 
@@ -12,10 +13,12 @@ from bobcrew.runtime.jobs.records import Result
 from bobcrew.runtime.questions import Question as Standing
 from bobcrew.runtime.received.kinds import Received
 from bobcrew.workshops.protocol import Board, Declined, Fit, Plan, Question, Request, Use
-from bobcrew.workshops.software import repository, whereabouts
-from bobcrew.workshops.software.plan import Site, Sprint, stored
 from bobcrew.workshops.software.website import asking
 from bobcrew.workshops.waiting import Exhibit, Released, Wait
+
+if TYPE_CHECKING:
+    from bobcrew.workshops.software.plan import Site, Sprint
+    from bobcrew.workshops.software.repository import Repository
 
 _DETAIL = "detail"
 _SOFTWARE = re.compile(
@@ -54,7 +57,7 @@ class SoftwareWorkshop:
 
     def questions(self, request: Request) -> list[Question]:
         from bobcrew.workshops import interviews
-        from bobcrew.workshops.software import planning
+        from bobcrew.workshops.software import planning, whereabouts
 
         if request.guest and not self._starts_a_website(request):
             return []
@@ -76,7 +79,8 @@ class SoftwareWorkshop:
         return interviews.shared(asked, team)
 
     def propose(self, request: Request, previous: Plan | None, change: str | None) -> Plan:
-        from bobcrew.workshops.software import planning, visiting
+        from bobcrew.workshops.software import planning, repository, visiting, whereabouts
+        from bobcrew.workshops.software.plan import Sprint
         from bobcrew.workshops.software.website import planning as website
 
         current = repository.around(request.folder) if request.folder else None
@@ -103,10 +107,12 @@ class SoftwareWorkshop:
 
     def use_of(self, plan: Plan, file: Received) -> Use:
         from bobcrew.workshops.software import sent
+        from bobcrew.workshops.software.plan import stored
 
         return sent.use_of(stored(plan), file)
 
     def run(self, plan: Plan, context: Context) -> Result | None:
+        from bobcrew.workshops.software.plan import stored
         from bobcrew.workshops.software.sprint import schedule
 
         sprint = stored(plan)
@@ -121,9 +127,12 @@ class SoftwareWorkshop:
         return schedule.advance(sprint, context)
 
     def roams(self, plan: Plan) -> bool:
+        from bobcrew.workshops.software.plan import stored
+
         return stored(plan).origin is not None
 
     def lacks(self, plan: Plan) -> str:
+        from bobcrew.workshops.software.plan import stored
         from bobcrew.workshops.software.roaming import needs
 
         return needs.lacks(self._home, stored(plan))
@@ -183,6 +192,7 @@ class SoftwareWorkshop:
         return departing.plan_of(self._home, sprint)
 
     def _starts_a_website(self, request: Request) -> bool:
+        from bobcrew.workshops.software import repository, whereabouts
         from bobcrew.workshops.software.website import folders
 
         if not asking.wants_a_website(request.text):
@@ -191,8 +201,9 @@ class SoftwareWorkshop:
             return folders.is_website(current.root) and asking.wants_another(request.text)
         return not request.answers_to(whereabouts.WHERE) and not whereabouts.named_in(request.text, self._known())
 
-    def _website(self, request: Request) -> Site | None:
+    def _website(self, request: Request) -> "Site | None":
         """The site, if the request is for a new website or about one that Bob made."""
+        from bobcrew.workshops.software import whereabouts
         from bobcrew.workshops.software.website import folders, planning
 
         if request.delivered and request.delivered.facts.get("website"):
@@ -203,8 +214,8 @@ class SoftwareWorkshop:
         place = whereabouts.locate(request, self._known())
         return planning.site_at(self._home, place) if isinstance(place, Path) and folders.is_website(place) else None
 
-    def _site(self, root: Path) -> Site:
-        from bobcrew.workshops.software import planning
+    def _site(self, root: Path) -> "Site":
+        from bobcrew.workshops.software import planning, repository
         from bobcrew.workshops.software.roaming import homecoming
         from bobcrew.workshops.software.sprint import opening
 
@@ -216,8 +227,10 @@ class SoftwareWorkshop:
             opening.preflight(self._home, site)
         return site
 
-    def _revised(self, before: Sprint, delivered: Result | None, change: str, files: tuple[Received, ...]) -> Sprint:
-        from bobcrew.workshops.software import bases, planning
+    def _revised(
+        self, before: "Sprint", delivered: Result | None, change: str, files: tuple[Received, ...]
+    ) -> "Sprint":
+        from bobcrew.workshops.software import bases, planning, whereabouts
 
         site = self._site(whereabouts.moved_by(change, before.site.root, self._known()))
         ended = delivered.facts if delivered and delivered.facts.get("repository") == str(site.root) else {}
@@ -242,14 +255,20 @@ class SoftwareWorkshop:
         )
 
     def _is_placed(self, request: Request) -> bool:
+        from bobcrew.workshops.software import repository, whereabouts
+
         in_repository = request.folder and repository.encloses(request.folder)
         return bool(in_repository or whereabouts.named_in(request.text, self._known()))
 
-    def _known(self) -> list[repository.Repository]:
+    def _known(self) -> list["Repository"]:
+        from bobcrew.workshops.software import repository
+
         with self._home.store.read() as session:
             return repository.registered(session)
 
 
 def _in_words(request: Request) -> str:
+    from bobcrew.workshops.software import whereabouts
+
     answers = [a for a in request.answers if a.question.key != whereabouts.WHERE and not a.question.options]
     return "\n".join([request.text, *(f"Q: {answer.question.text}\nA: {answer.text}" for answer in answers)])
