@@ -1,13 +1,17 @@
 """Sprints on the workers of a team, which share a database and a remote, and no files."""
 
+import signal
 from dataclasses import dataclass
 
 import pytest
 from sqlalchemy import text
 
+from bobcrew.workshops import waiting
+from bobcrew.workshops.software.workshop import SoftwareWorkshop
 from support.bob import Bob, Repository, eventually
-from support.crew import Crew, statuses
+from support.crew import Crew, has_ended, statuses
 from support.hosted import Hosted, hosted
+from support.repeats import long
 
 pytestmark = pytest.mark.slow
 SHORT_LEASE = {"BOB_LEASE_SECONDS": "4"}
@@ -35,6 +39,11 @@ class Team:
     def ended(self, job):
         eventually(lambda: self.rows(f"SELECT 1 FROM jobs WHERE id = '{job}' AND finished IS NOT NULL"))
         return self.bob("jobs", "show", job)
+
+    def freeze(self, worker):
+        """Outside any transaction, so that the test need not wait for the database to end one."""
+        with self.site.home.store.write():
+            worker.send_signal(signal.SIGSTOP)
 
     def helper_refs(self):
         """The subject of each one's commit."""
@@ -96,3 +105,147 @@ def test_a_worker_delivers_a_sprint_without_the_submitters_folder(team, machine,
         team.site.hub.merge(pull["number"], "squash", delete=True)
     assert "was rebased onto main" in bob.text("sprint", "sync").out
     assert repo.git("rev-parse", branch) == team.remote.git("rev-parse", branch)
+
+
+def test_after_a_kill_another_worker_pays_for_no_finished_run_again(team, machine, crew, repo):
+    gate = crew.folder / "gate"
+    waits = f"test ! -f two || test -f '{gate}' || {{ touch '{gate}'; sleep 300; }}"
+    crew.configure(checks=[waits], setup="echo $$ > made-by-set-up")
+    crew.task("One", "touch one")
+    crew.task("Two", "touch two", "--after", "t1")
+    job, first = team.submit(), machine("first").worker()
+    eventually(gate.exists)
+
+    first.kill()
+    first.wait()
+    machine("second").worker()
+
+    branch = team.ended(job)["branch"]
+    assert (crew.calls, team.log(branch), team.helper_refs()) == (["One", "Two"], ["One", "Two"], [])
+    assert repo.files(branch) == {"README.md", ".bob/config.toml", "one", "two"}
+    assert team.site.stack() == [(branch, "main", "open")]
+
+
+def test_a_frozen_worker_lands_nothing_when_it_wakes(team, machine, crew, repo):
+    crew.task("One", "touch one")
+    crew.task("Two", 'touch "two.$call"; test $call = 2 || hold', "--after", "t1")
+    crew.task("Three", "hold; touch three", "--after", "t2")
+    job, first = team.submit(), machine("first", **SHORT_LEASE).worker()
+    stale = crew.held("Two")
+    team.freeze(first)
+    crew.let_go("Two")
+    eventually(lambda: has_ended(stale))
+    machine("second").worker()
+    crew.held("Three")
+
+    first.send_signal(signal.SIGCONT)
+    first.terminate()
+    first.communicate()
+
+    assert team.helper_refs() == ["Two"]
+    crew.let_go()
+    branch = team.ended(job)["branch"]
+    assert (team.log(branch), len(team.site.stack())) == (["One", "Two", "Three"], 1)
+    assert repo.files(branch) == {"README.md", "one", "two.2", "three"}
+
+
+@pytest.mark.long
+def test_back_on_its_first_machine_a_sprint_goes_on_from_what_the_second_did(team, machine, crew, repo):
+    crew.task("One", 'touch "one.$call"; test $call = 3 || { touch "$here/at.$call"; sleep 300; }')
+    job, first = team.submit(), machine("first")
+    worker = first.worker()
+    eventually((crew.folder / "at.1").exists)
+    worker.kill()
+    worker.wait()
+    worker = machine("second").worker()
+    eventually((crew.folder / "at.2").exists)
+
+    worker.send_signal(signal.SIGINT)
+    worker.communicate()
+    first.worker()
+
+    assert repo.files(team.ended(job)["branch"]) == {"README.md", "one.2", "one.3"}
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGSTOP])
+def test_a_worker_that_is_lost_as_it_opens_a_pull_request_leads_to_no_second(team, machine, crew, how):
+    def lose(method, path):
+        if method == "POST" and not lost:
+            lost.append(team.site.hub.branches())
+            first.send_signal(how)
+
+    crew.task("One", "touch AGENTS.md one")
+    lost, team.site.hub.after = [], lose
+    first = machine("first", **SHORT_LEASE).worker()
+    job = team.submit()
+    eventually(lambda: lost)
+    machine("second").worker()
+    shown = team.ended(job)
+    first.send_signal(signal.SIGCONT)
+    first.terminate()
+    first.communicate()
+
+    assert [pull["number"] for pull in shown["pull_requests"]] == [1, 2]
+    assert (len(team.site.stack()), team.site.hub.branches(), crew.calls) == (2, lost[0], ["One"])
+
+
+@pytest.mark.parametrize("where", ["chat", *long("terminal")])
+def test_a_change_that_a_worker_held_is_approved_at_home_and_landed_by_another(team, machine, bob, crew, repo, where):
+    repo.commit({GUARDED: "old\n"})
+    crew.configure(retries=0)
+    crew.task("Change", f"echo new > {GUARDED}")
+    job, first = team.submit(), machine("first").worker()
+    eventually(lambda: team.rows("SELECT 1 FROM jobs WHERE finished IS NOT NULL"))
+    first.kill()
+    first.wait()
+    assert team.remote.git("log", "--all", "--format=%s", "--grep=Change") == ""
+
+    if where == "chat":
+        workshop = SoftwareWorkshop(team.site.home)
+        (wait,) = waiting.everything(team.site.home, repo.root)
+        assert b"+new" in workshop.exhibit(wait).data
+        sequel = workshop.release(wait, approved=True, why="From a chat.").job
+    else:
+        assert "+new" in bob("approve", "--show")["approvals"][0]["diff"]
+        sequel = bob("approve", "--detach")["id"]
+    machine("second").worker()
+
+    assert repo.git("show", f"{team.ended(sequel)['branch']}:{GUARDED}") == "new"
+    assert (crew.calls, sequel != job) == (["Change"], True)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("choice", ["continue", "discard", "restart"])
+def test_the_submitter_resumes_what_a_dead_worker_left(team, machine, bob, crew, repo, choice):
+    crew.task("One", "touch one")
+    crew.task("Two", "touch two; test $call = 2 || hold", "--after", "t1")
+    job, worker = team.submit(), machine("first").worker()
+    crew.held("Two")
+    assert statuses(bob("status")["sprint"]) == ["done", "started"]
+    worker.kill()
+    worker.wait()
+
+    resumed = bob("resume", choice)
+
+    if choice == "discard":
+        assert "one" in repo.files(f"refs/bob/saved/{job}/landed")
+    else:
+        assert (team.log(resumed["branch"]), bob("status")["next"]) == (["One", "Two"], "merge")
+    assert (crew.calls.count("One"), team.helper_refs()) == (1 + (choice == "restart"), [])
+
+
+@pytest.mark.long
+def test_a_worker_rebases_onto_a_colleagues_push_and_next_waits_for_the_merge(team, machine, bob, crew, repo):
+    crew.configure()
+    crew.task("One", "hold; touch one")
+    job = team.submit()
+    team.site.colleague_pushes("main", {"before": ""})
+    machine("first").worker()
+    crew.held("One")
+    team.site.colleague_pushes("main", {"during": ""})
+    crew.let_go()
+    eventually(lambda: team.rows("SELECT 1 FROM jobs WHERE finished IS NOT NULL"))
+
+    assert bob("next", code=None)["step"] == "merge"
+    assert repo.files(f"bob/sprint-{job}") >= {"before", "during", "one"}

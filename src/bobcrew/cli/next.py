@@ -66,9 +66,11 @@ def take_step(*words: str, flags: Flags = DEFAULTS, state: str | None = None, fo
 @contextmanager
 def _lock(home: Home, here: Repository) -> Iterator[None]:
     """Two that ran at once would both plan, and both pay."""
+    with home.store.read() as session:
+        key = here.key_in(session)
     with ExitStack() as stack:
         try:
-            stack.enter_context(leases.hold(home.store, f"next step in {here.key}"))
+            stack.enter_context(leases.hold(home.store, f"next step in {key}"))
         except Busy as error:
             raise Busy(
                 "Another `bob next` is at work here. `bob status` shows how far it is.", next=Step.WAIT

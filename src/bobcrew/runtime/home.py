@@ -14,7 +14,7 @@ from bobcrew.runtime import files, settings
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.settings import Settings
 from bobcrew.runtime.store.database import Store, StoreFailed
-from bobcrew.runtime.store.sessions import HOME
+from bobcrew.runtime.store.sessions import HOME, SHARED
 
 ID_FILE = "id"
 
@@ -39,6 +39,11 @@ class Home:
 def id_in(session: Session) -> str:
     """The id of the home that opened the session."""
     return id_of(session.info[HOME])
+
+
+def is_here(session: Session, home: str | None) -> bool:
+    """Whether the paths that `home` has stored are this machine's. None is from before homes had ids."""
+    return not session.info[SHARED] or home in (None, id_in(session))
 
 
 def id_of(home: Path) -> str:

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Mapped, Session, mapped_column
 from bobcrew.runtime import asking, reasons
 from bobcrew.runtime.asking import Option
 from bobcrew.runtime.errors import BadInput, NeedsAnswer
+from bobcrew.runtime.home import id_in, is_here
 from bobcrew.runtime.store.tables import Now, Serial, Table
 from bobcrew.runtime.unicode import storable
 
@@ -30,6 +31,8 @@ class Question(Table):
     """Tells the workshop what to do with the answer."""
     place: Mapped[str | None] = mapped_column(index=True)
     """The folder that it concerns, such as a repository's root."""
+    home: Mapped[str | None]
+    """The id of the home that has that folder. No other sees the question, or acts on its answer."""
     key: Mapped[str]
     """Tells it from others of its topic and place, so that it is not asked twice at once."""
     text: Mapped[str]
@@ -89,6 +92,7 @@ def put(
     choices = [option.model_dump() for option in options]
     question = Question(workshop=workshop, topic=topic, place=folder, key=key, text=text, choices=choices)
     question.open_ended, question.default, question.about = open_ended, default, dict(about or {})
+    question.home = id_in(session) if place and workshop != CREW else None
     session.add(question)
     session.flush()
     reasons.record(session, reasons.Kind.ASKED, f"{question.name}: {text}", why, place=place)
@@ -97,7 +101,7 @@ def put(
 
 def waiting(session: Session, place: Path | None = None, *, topic: str | None = None) -> list[Question]:
     """The open questions, oldest first: of one place and topic, or of all."""
-    found = session.scalars(_OPEN)
+    found = (row for row in session.scalars(_OPEN) if is_here(session, row.home))
     return [row for row in found if topic in (None, row.topic) and (place is None or row.place == str(place))]
 
 
@@ -105,13 +109,15 @@ def answered(session: Session, place: Path | None, topic: str) -> Sequence[Quest
     """Those whose answers have been acted on, oldest first: of one place, or of all."""
     settled = select(Question).where(Question.closed.is_not(None), Question.answer.is_not(None))
     settled = settled.filter_by(place=str(place)) if place else settled
-    return session.scalars(settled.filter_by(topic=topic).order_by(Question.id)).all()
+    rows = session.scalars(settled.filter_by(topic=topic).order_by(Question.id))
+    return [row for row in rows if is_here(session, row.home)]
 
 
 def move(session: Session, old: str, new: str) -> None:
     """A folder's questions, and the reasons for what was done in it, follow it."""
-    for table in (Question, reasons.Reason):
-        session.execute(update(table).where(table.place == old).values(place=new))
+    for question in session.scalars(select(Question).where(Question.place == old)).all():
+        question.place = new if is_here(session, question.home) else old
+    session.execute(update(reasons.Reason).where(reasons.Reason.place == old).values(place=new))
 
 
 def find(session: Session, name: str) -> Question:

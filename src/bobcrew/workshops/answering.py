@@ -3,8 +3,9 @@
 from contextlib import suppress
 
 from bobcrew.runtime import leases, questions
-from bobcrew.runtime.errors import BobError
-from bobcrew.runtime.home import Home
+from bobcrew.runtime.errors import BobError, Refused
+from bobcrew.runtime.home import Home, is_here
+from bobcrew.runtime.jobs import roster
 from bobcrew.runtime.store.database import StoreFailed
 from bobcrew.workshops import registry
 
@@ -12,7 +13,12 @@ from bobcrew.workshops import registry
 def answer(home: Home, name: str, reply: str, *, why: str = questions.IN_THE_TERMINAL) -> str:
     """Returns what came of it. If that fails the question stays open, with its answer kept."""
     with home.store.read() as session:
-        name = questions.find(session, name).name
+        asked = questions.find(session, name)
+        if asked.home and not is_here(session, asked.home):
+            raise Refused(
+                f"{asked.name} is about {asked.place} on {roster.name_of(session, asked.home)}. Answer it there."
+            )
+        name = asked.name
     with leases.hold(home.store, _resource(name)):
         with home.store.write() as session:
             question = questions.find(session, name)

@@ -9,10 +9,11 @@ from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from bobcrew.runtime.errors import BadInput, Refused
+from bobcrew.runtime.home import is_here
 from bobcrew.runtime.store.tables import Key, Table
 from bobcrew.workshops.software import backlog, intents
 from bobcrew.workshops.software.backlog import Task
-from bobcrew.workshops.software.repository import Registration, is_own
+from bobcrew.workshops.software.repository import Registration
 
 DEFAULT = backlog.DEFAULT
 ACTIVE, PAUSED, COMPLETED = "active", "paused", "completed"
@@ -34,7 +35,7 @@ def listed(session: Session, repository: int, root: Path | None = None) -> list[
     It stores nothing, so a project gets its row only when its status or priority is set.
     """
     row = session.get_one(Registration, repository)
-    documents = intents.documents(root or Path(row.root)) if root or is_own(session, row.home) else {}
+    documents = intents.documents(root or Path(row.root)) if root or is_here(session, row.home) else {}
     used = sqlalchemy.select(Task.project).where(Task.repository == repository, Task.status != backlog.REMOVED)
     names = [DEFAULT, *sorted({*documents, *session.scalars(used.distinct())} - {DEFAULT})]
     rows = {

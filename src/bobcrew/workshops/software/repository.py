@@ -9,7 +9,7 @@ from sqlalchemy.orm import Mapped, Session
 
 from bobcrew.runtime import questions
 from bobcrew.runtime.errors import BadInput
-from bobcrew.runtime.home import id_in
+from bobcrew.runtime.home import id_in, is_here
 from bobcrew.runtime.store.sessions import SHARED
 from bobcrew.runtime.store.tables import Now, Serial, Table
 from bobcrew.workshops.software.git import GitFailed, commit_of, git, query
@@ -126,12 +126,8 @@ def register(session: Session, repository: Repository) -> int:
 
 def own(session: Session) -> list[Registration]:
     """Those that are no other machine's, oldest first."""
-    return [row for row in session.scalars(select(Registration).order_by(Registration.id)) if is_own(session, row.home)]
-
-
-def is_own(session: Session, home: str | None) -> bool:
-    """Whether paths that `home` has stored are this machine's."""
-    return not session.info[SHARED] or home in (None, id_in(session))
+    rows = session.scalars(select(Registration).order_by(Registration.id))
+    return [row for row in rows if is_here(session, row.home)]
 
 
 def _welcome(session: Session, repository: Repository) -> None:

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from bobcrew.runtime import files, reasons
 from bobcrew.runtime.errors import BadInput
+from bobcrew.runtime.home import is_here
 from bobcrew.runtime.store.tables import Now, Serial, Table
 from bobcrew.workshops.software import backlog, repository
 from bobcrew.workshops.software.repository import Registration
@@ -153,7 +154,7 @@ def _item(session: Session, row: SystemTask) -> Item:
 def _is_stranded(session: Session, row: SystemTask) -> bool:
     """Whether it is unfinished in a clone that has been deleted."""
     clone = session.get_one(Registration, row.repository)
-    return _item(session, row).is_open and repository.is_own(session, clone.home) and not _exists(clone)
+    return _item(session, row).is_open and is_here(session, clone.home) and not _exists(clone)
 
 
 def _exists(registration: Registration) -> bool:

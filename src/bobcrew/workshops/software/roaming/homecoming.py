@@ -16,7 +16,7 @@ from bobcrew.workshops.software import repository
 from bobcrew.workshops.software.git import commit_of, git, is_ancestor
 from bobcrew.workshops.software.plan import stored
 from bobcrew.workshops.software.repository import Registration, Repository
-from bobcrew.workshops.software.roaming import bundles, clones
+from bobcrew.workshops.software.roaming import bundles, clones, mirror
 from bobcrew.workshops.software.roaming.stays import WHERE, Where
 from bobcrew.workshops.software.sprint.history import SprintRow
 from bobcrew.workshops.software.sprint.places import Places
@@ -31,7 +31,10 @@ log = logging.getLogger(__name__)
 
 
 def collect(home: Home, here: Repository) -> None:
-    """It asks the remote only for a base that the checkout lacks. What fails is tried again the next time."""
+    """It asks the remote only about what a worker left undone, or a base that the checkout lacks.
+
+    What fails is tried again the next time.
+    """
     if not home.store.is_shared:
         return
     with home.store.write() as session:
@@ -73,13 +76,15 @@ def _collect(home: Home, job_id: str, root: Path) -> None:
     with home.store.read() as session:
         job, where = session.get_one(Job, job_id), noted(session, job_id, WHERE, Where)
         standing, brought = noted(session, job_id, STANDING, Standing), noted(session, job_id, BROUGHT, str)
+        cleared = noted(session, job_id, mirror.CLEARED, bool)
         if noted(session, job_id, _COLLECTED, bool) or not (where and standing):
             return
     places, said = Places(home=home.path, root=root, job=job_id), list[str]()
+    site = stored(Plan.model_validate(job.plan)).site.model_copy(update={"root": root})
+    if job.finished and not cleared:
+        mirror.delete(root, str(site.remote), job_id)
     if where.away:
-        bundles.restore(
-            home.store, job_id, stored(Plan.model_validate(job.plan)).site.model_copy(update={"root": root})
-        )
+        bundles.restore(home.store, job_id, site)
         # A sprint that is discarded, or has gone on since it last stopped, has no branch to show.
         if standing.branch and standing.branch_at == standing.head:
             brought = standing.head if _put_branch(root, standing.branch, standing.head, brought) else brought
@@ -114,6 +119,8 @@ def _end(home: Home, job: Job, places: Places, standing: Standing, brought: str 
 
     places.drop_refs(standing.done)
     if not (job.result and job.result.facts.get("branch")):
+        if standing.head != standing.base:
+            git(places.root, "update-ref", places.saved_ref("landed"), standing.head)
         return []
     by = f"Sprint {job.id}"
     said = [f"Skills: {line}" for line in harvesting.propose(home, places.root, standing.base, standing.head, by=by)]

@@ -5,6 +5,7 @@ from a worker that was only frozen finds its ref gone, and is refused.
 """
 
 import logging
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,11 +15,10 @@ from bobcrew.runtime.leases import LeaseLost
 from bobcrew.workshops.software.delivery import commands, pushing
 from bobcrew.workshops.software.delivery import remote as remotes
 
+CLEARED = "remote cleared"
+"""The job's note that says that no such ref is left."""
+
 log = logging.getLogger(__name__)
-
-
-def pattern(job: str) -> str:
-    return f"refs/bob/landed/{job}/*"
 
 
 @dataclass(kw_only=True)
@@ -26,19 +26,18 @@ class Mirror:
     context: Context
     root: Path
     remote: str
-    _pushed: str | None = None
+    _pushed: bool = False
 
     def show(self, commit: str) -> None:
         """The store has the commit, so a remote that is down or takes no such ref stops nothing."""
-        if commit == self._pushed:
-            return
+        job = self.context.job.id
+        ref = pattern(job).replace("*", str(self._epoch))
         self._fence()
         try:
-            there = self._there()
-            if self._pushed and self._ref not in there:
-                return
-            self._push({**dict.fromkeys(there, ""), self._ref: commit}, there)
-            self._pushed = commit
+            there = _refs(self.root, self.remote, job, self._epoch)
+            if ref in there or not self._pushed:
+                _swap(self.root, self.remote, there, {**dict.fromkeys(there, ""), ref: commit})
+                self._pushed = True
         except BobError as error:
             self.context.progress(f"What has landed is safe in the store, but is not on {self.remote} yet. {error}")
         try:
@@ -48,37 +47,43 @@ class Mirror:
             self.clear()
             raise
 
-    def clear(self) -> None:
-        """Delete this run's ref, and any before it."""
-        try:
-            if there := self._there():
-                self._push(dict.fromkeys(there, ""), there)
-        except BobError as error:
-            log.warning("Could not delete %s on %s. %s", pattern(self.context.job.id), self.remote, error)
+    def clear(self) -> bool:
+        return delete(self.root, self.remote, self.context.job.id, self._epoch)
 
     @property
     def _epoch(self) -> int:
         return next(lease.epoch for lease in self.context.leases if lease.resource == self.context.job.lease)
 
-    @property
-    def _ref(self) -> str:
-        return pattern(self.context.job.id).replace("*", str(self._epoch))
-
-    def _there(self) -> dict[str, str]:
-        found = remotes.refs(self.root, self.remote, pattern(self.context.job.id))
-        epochs = {ref: ref.rpartition("/")[2] for ref in found}
-        return {ref: found[ref] for ref, epoch in epochs.items() if epoch.isdecimal() and int(epoch) <= self._epoch}
-
-    def _push(self, wanted: dict[str, str], there: dict[str, str]) -> None:
-        leases = (f"--force-with-lease={ref}:{there.get(ref, '')}" for ref in wanted)
-        # The delivery is what a pre-push hook judges.
-        command = pushing.command(self.remote, "--no-verify", *leases)
-        updates = (f"{commit}:{ref}" for ref, commit in wanted.items())
-        ran = commands.attempt(self.root, *command, *updates, timeout=pushing.PUSH_SECONDS)
-        if ran.code != 0:
-            raise BobError(commands.words(ran, pushing.PUSH_SECONDS))
-
     def _fence(self) -> None:
         with self.context.home.store.read() as session:
             for lease in self.context.leases:
                 lease.fence(session)
+
+
+def pattern(job: str) -> str:
+    return f"refs/bob/landed/{job}/*"
+
+
+def delete(root: Path, remote: str, job: str, epoch: float = math.inf) -> bool:
+    """Delete the job's refs up to `epoch`. Returns whether that worked."""
+    try:
+        if there := _refs(root, remote, job, epoch):
+            _swap(root, remote, there, dict.fromkeys(there, ""))
+    except BobError as error:
+        log.warning("Could not delete %s on %s. %s", pattern(job), remote, error)
+        return False
+    return True
+
+
+def _refs(root: Path, remote: str, job: str, epoch: float) -> dict[str, str]:
+    found = remotes.refs(root, remote, pattern(job))
+    return {ref: at for ref, at in found.items() if (last := ref.rpartition("/")[2]).isdecimal() and int(last) <= epoch}
+
+
+def _swap(root: Path, remote: str, there: dict[str, str], wanted: dict[str, str]) -> None:
+    leases = (f"--force-with-lease={ref}:{there.get(ref, '')}" for ref in wanted)
+    # The delivery is what a pre-push hook judges.
+    command = pushing.command(remote, "--no-verify", *leases)
+    ran = commands.attempt(root, *command, *(f"{at}:{ref}" for ref, at in wanted.items()), timeout=pushing.PUSH_SECONDS)
+    if ran.code != 0:
+        raise BobError(commands.words(ran, pushing.PUSH_SECONDS))

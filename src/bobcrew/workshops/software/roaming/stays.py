@@ -10,7 +10,7 @@ from bobcrew.runtime.jobs.context import Context
 from bobcrew.workshops.software.git import commit_of, git, query
 from bobcrew.workshops.software.plan import Site, Sprint
 from bobcrew.workshops.software.roaming import bundles, clones, logs
-from bobcrew.workshops.software.roaming.mirror import Mirror
+from bobcrew.workshops.software.roaming.mirror import CLEARED, Mirror
 from bobcrew.workshops.software.sprint.places import KEPT, Places
 from bobcrew.workshops.software.sprint.standing import STANDING, Standing
 
@@ -71,8 +71,9 @@ class Stay:
 
     def end(self, done: list[str]) -> None:
         self.places.drop_refs(done)
-        if self.mirror:
-            self.mirror.clear()
+        if self.mirror and self.mirror.clear():
+            with self.context.write() as session:
+                self.context.note(session, CLEARED, True)
         if self.away:
             query(self.root, "-c", "gc.autoDetach=false", "gc", "--auto", "--quiet")
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from bobcrew.runtime.agents.protocol import Assignment
+from bobcrew.runtime.jobs.context import Suspended
 from bobcrew.workshops.software import ports, sent
 from bobcrew.workshops.software.gates import Verdict
 from bobcrew.workshops.software.git import commit_of, git
@@ -174,7 +175,12 @@ class Line:
                 earlier=last,
             )
 
-        run = runs.run_agent(team, self.agent, task.id, self.name, assign)
+        try:
+            run = runs.run_agent(team, self.agent, task.id, self.name, assign)
+        except Suspended:
+            # As on one machine, the next agent goes on from what this one has done.
+            saving.share(team, worktree, self._start)
+            raise
         saving.share(team, worktree, self._start)
         return run.model_copy(update={"moves": team.stay.moves})
 

@@ -8,14 +8,14 @@ from sqlalchemy.orm import Session
 
 from bobcrew.runtime import decisions, leases, processes, reasons, spend
 from bobcrew.runtime.errors import Refused
-from bobcrew.runtime.home import Home
-from bobcrew.runtime.jobs import records
+from bobcrew.runtime.home import Home, is_here
+from bobcrew.runtime.jobs import records, routing
 from bobcrew.runtime.jobs.context import notes, orphans
 from bobcrew.runtime.jobs.custody import taken_up
 from bobcrew.runtime.jobs.records import Job, Result
 from bobcrew.workshops import registry
 from bobcrew.workshops.protocol import Plan
-from bobcrew.workshops.software import backlog, delivery, repository
+from bobcrew.workshops.software import backlog, delivery
 from bobcrew.workshops.software.git import GitFailed, git
 from bobcrew.workshops.software.plan import Sprint, as_plan, stored
 from bobcrew.workshops.software.repository import Repository
@@ -52,7 +52,7 @@ def unfinished(session: Session, here: Repository) -> list[Job]:
 
 def _is_own(session: Session, job: Job) -> bool:
     origin = sprint_of(job).origin
-    return repository.is_own(session, origin.home if origin else job.home)
+    return is_here(session, origin.home if origin else job.home)
 
 
 def _is_in(job: Job, here: Repository) -> bool:
@@ -97,7 +97,7 @@ def progress(home: Home, job: Job) -> dict[str, Any]:
 
 def clear_stale_locks(home: Home, job: Job) -> int:
     """Clear the git locks of an interrupted sprint, unless commands of its still run. Returns how many do."""
-    if not (job.roams or job.home in (None, home.id) or not home.store.is_shared):
+    if not (job.roams or routing.is_own(home, job)):
         return 0
     # No process can take the job up while this transaction is open.
     with home.store.write() as session:
