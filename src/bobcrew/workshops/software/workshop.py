@@ -186,7 +186,7 @@ class SoftwareWorkshop:
 
         upkeep.sync_all(self._home)
 
-    def _plan(self, sprint: Sprint) -> Plan:
+    def _plan(self, sprint: "Sprint") -> Plan:
         from bobcrew.workshops.software.roaming import departing
 
         return departing.plan_of(self._home, sprint)
