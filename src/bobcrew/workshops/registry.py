@@ -171,9 +171,11 @@ def carry(home: Home, job_id: str, show: Callable[[Progress], None]) -> tuple[re
         return _standing(home, job_id)
     with home.store.read() as session:
         job = records.find(session, job_id)
-        hosted = home.store.is_shared and hosts.is_hosted(session, job.resource)
-        if hosted and (why := routing.obstacle(session, job, shared=True)):
-            show(Progress(text=why))
+        # A host that has only just started is not yet among the workers, and nothing is known against it.
+        hosted = any(hosts.is_host(session, job.resource, worker.id) for worker in roster.live(session))
+        why = routing.obstacle(session, job, shared=home.store.is_shared) if hosted else ""
+    if why:
+        show(Progress(text=why))
     while not hosts.follow(home.store, job_id, show):
         try:
             with taken_up(home, job_id, waiting=waiting) as context:
