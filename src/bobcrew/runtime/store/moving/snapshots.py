@@ -6,11 +6,12 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sqlalchemy import func, select, update
+from sqlalchemy import column, func, select, table, update
 
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.jobs.records import Job
 from bobcrew.runtime.leases import LeaseRow
+from bobcrew.runtime.questions import CREW, Question
 from bobcrew.runtime.store.database import Store, StoreFailed
 from bobcrew.runtime.store.moving import rows
 
@@ -52,8 +53,12 @@ def counted(snapshot: Store) -> rows.Carried:
 
 
 def hand_on(snapshot: Store, home: str) -> None:
-    """No process holds anything in a copy. Jobs from before homes had ids must stay with this one in a team."""
+    """No process holds anything in a copy. In a team, what is from before homes had ids must stay with this one."""
     with snapshot.write() as session:
         session.execute(update(LeaseRow).values(holder=None))
         session.execute(update(Job).where(Job.home.is_(None)).values(home=home))
+        about_folders = Question.home.is_(None), Question.place.is_not(None), Question.workshop != CREW
+        session.execute(update(Question).where(*about_folders).values(home=home))
+        repositories = table("repositories", column("home"))
+        session.execute(update(repositories).where(repositories.c.home.is_(None)).values(home=home))
         session.execute(update(Job).values(dispatched=None))
