@@ -30,9 +30,11 @@ _FORKS.set_forkserver_preload(
 )
 
 
-def _become_bob(arguments, folder, variables, terminal, out, err):
+def _become_bob(arguments, folder, variables, terminal, first, out, err):
     from bobcrew.cli.main import main
 
+    if first:
+        first()
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(variables)
@@ -59,12 +61,13 @@ class Forked:
     """As much of `subprocess.Popen` as the tests use, with both outputs piped as text.
 
     Given the name of a `terminal`, it leads a session there, and only the output of `--json` is piped.
+    It calls `first` before it becomes `bob`.
     """
 
-    def __init__(self, arguments, folder, terminal=None):
+    def __init__(self, arguments, folder, terminal=None, first=None):
         self.args = [str(argument) for argument in arguments]
         readers, writers = zip(*(_FORKS.Pipe(duplex=False) for _ in range(2)), strict=True)
-        given = (self.args, folder, dict(os.environ), terminal, *writers)
+        given = (self.args, folder, dict(os.environ), terminal, first, *writers)
         self._process = _FORKS.Process(target=_become_bob, args=given)
         with _REAPING:
             self._process.start()
