@@ -95,7 +95,7 @@ def test_localhost_is_not_the_same_server_on_another_machine(postgres, bob, rcon
     with (home := open_home()).store.read() as session:
         job = records.find(session, built["id"])
 
-    assert "only laptop reaches" in registry.lacks(home, job)
+    assert "Only laptop reaches" in registry.lacks(home, job)
     assert "Undo it on that machine" in bob("mc", "undo", code=2)["error"]
     assert rcon.game.blocks() == posts.placed((0, 64, 0))
 
@@ -112,7 +112,7 @@ def test_only_a_machines_names_for_itself_are_loopback():
 def test_the_player_bot_needs_node_and_its_sign_in(home, monkeypatch):
     server = Server(connection="player", host="mc.example", port=1, key="k", login="microsoft", account="b@example.org")
     monkeypatch.setattr("shutil.which", lambda name: name)
-    assert equipment.lacks(home, server) == "a sign-in for b@example.org"
+    assert equipment.lacks(home, server) == "It has not signed in as b@example.org."
     (home.path / "minecraft/accounts").mkdir(parents=True)
     (home.path / "minecraft/accounts/cache.json").touch()
     assert equipment.lacks(home, server) == ""

@@ -56,6 +56,6 @@ def test_a_file_in_the_rooms_folder_or_an_edited_bot_keeps_a_job_here_and_others
 
 def test_a_worker_needs_the_providers_key(home, monkeypatch):
     approved = replace(home, settings=home.settings.restored({"model": "openai:gpt-5", "base_url": None}))
-    assert roaming.lacks(approved, WORK) == "a key for the model openai:gpt-5"
+    assert roaming.lacks(approved, WORK) == "It has no key for the model openai:gpt-5."
     monkeypatch.setenv("OPENAI_API_KEY", "dummy")
     assert roaming.lacks(approved, WORK) == ""

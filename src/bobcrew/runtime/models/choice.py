@@ -33,13 +33,13 @@ def lacks(approved: Home) -> str:
     """What this machine lacks in order to call the model that a job was approved with. Empty if nothing."""
     if url := approved.settings.base_url:
         # A key goes only to the server that it was given for, and `localhost` is another server on each machine.
-        return "" if settings.load(approved.path).base_url == url else f"the model server {url} in its settings"
+        return "" if settings.load(approved.path).base_url == url else f"Its base_url is not {url}."
     from bobcrew.runtime.models.providers import connect
 
     try:
         connect(approved.settings)
     except BadInput:
-        return f"a key for the model {approved.settings.model}"
+        return f"It has no key for the model {approved.settings.model}."
     return ""
 
 

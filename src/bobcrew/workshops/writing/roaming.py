@@ -22,12 +22,12 @@ def lacks(home: Home, work: Commission) -> str:
 def _peculiarity(home: Home, work: Commission) -> str:
     """What the bots would find in this home and in no other."""
     if material.own_files(home, work):
-        return f"a folder for the room '{work.room}' without files of its own"
+        return f"It has files of its own for the room '{work.room}'."
     files = roster.load(home).files
     for bot in (LEADER, AUDITOR, *work.team, *(task.bot for task in work.tasks)):
         try:
             if bot in files and (bot not in roster.SIX or crew_folder.content(files[bot]) != crew_folder.shipped(bot)):
-                return f"the bot '{bot}' as Bob ships it"
-        except BadInput:
-            return f"a readable file for the bot '{bot}'"
+                return f"It has a bot '{bot}' of its own."
+        except BadInput as error:
+            return str(error)
     return ""

@@ -12,17 +12,17 @@ from bobcrew.workshops.minecraft.placement.orders import Server
 def lacks(home: Home, server: Server) -> str:
     """Empty if nothing."""
     if is_elsewhere(server):
-        return f"a way to {server.address}, which only {server.machine} reaches by that address"
+        return f"Only {server.machine} reaches that server at {server.address}."
     if server.connection == "rcon":
         try:
             servers.password(home, server)
         except BadInput:
-            return f"the RCON password for {server.address}"
+            return f"It has no RCON password for {server.address}."
         return ""
     if not shutil.which("node"):
-        return "Node.js, for the player bot"
+        return "It has no Node.js, which the player bot needs."
     if server.login == "microsoft" and not any((home.path / "minecraft" / "accounts").glob("*")):
-        return f"a sign-in for {server.account}"
+        return f"It has not signed in as {server.account}."
     return ""
 
 
