@@ -15,10 +15,6 @@ Advance = Callable[[Context], Result | None]
 GOES_ON = "A worker tries again shortly."
 
 
-class _NoRoom(BobError):
-    pass
-
-
 def take(advance: Advance, context: Context) -> str | None:
     """None while there is more to do, else what stopped this process short ("" if nothing did)."""
     try:
@@ -28,7 +24,7 @@ def take(advance: Advance, context: Context) -> str | None:
         context.parts.halt()
         with context.write() as session:
             records.finish(session, records.find(session, context.job.id), result)
-    except (leases.LeaseLost, StoreFailed, _NoRoom) as error:
+    except (leases.LeaseLost, StoreFailed) as error:
         return str(error)
     except Suspended:
         pass
@@ -59,9 +55,7 @@ def _outcome(advance: Advance, context: Context) -> Result | None:
         raise
     except Exception as error:
         if outages.is_full_disk(error):
-            raise _NoRoom(
-                f"A disk is full, so job {context.job.id} cannot go on. Make room; nothing is lost."
-            ) from error
+            outages.require_room(context, error)
         if isinstance(error, Refused):
             context.veto(f"Stopped: {context.job.title}", str(error), key="the refusal")
         return Result(

@@ -3,10 +3,12 @@
 Every paid or slow step is a note of the job, so after a crash the same calls replay the notes and reach the same place.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
 from bobcrew.runtime.agents.protocol import Assignment
+from bobcrew.runtime.jobs import outages
 from bobcrew.runtime.jobs.context import Suspended
 from bobcrew.workshops.software import ports, sent
 from bobcrew.workshops.software.gates import Verdict
@@ -61,7 +63,7 @@ class Line:
             if self.judged and self.judged.verdict.failure == judging.REFUSED:
                 self._subject = judging.offered_subject(run.said) or self._subject
             if not run.unfinished:
-                judged = once(f"{self.name} judgement {self._runs}", Judgement, partial(self._judge, run))
+                judged = self._judged_once(f"judgement {self._runs}", partial(self._judge, run))
                 self._take(judged, f"attempt {self._runs}", run.said)
                 if judged.commit and once(f"{self.name} told more {self._runs}", bool, partial(self._told_more, run)):
                     self.judged, self._last = None, run.model_copy(update={"unfinished": True})
@@ -70,10 +72,18 @@ class Line:
     def move(self, commit: str) -> Judgement:
         """Put `commit`'s changes on the sprint's head, and judge the two together."""
         self._moves += 1
-        judged = self.team.context.once(f"{self.name} move {self._moves}", Judgement, partial(self._move, commit))
+        judged = self._judged_once(f"move {self._moves}", partial(self._move, commit))
         self._start, self._moved = judged.start or self._start, commit
         self._take(judged, f"move {self._moves}")
         return judged
+
+    def _judged_once(self, step: str, judge: Callable[[], Judgement]) -> Judgement:
+        def fairly() -> Judgement:
+            if not (judged := judge()).commit:
+                outages.require_room(self.team.context)
+            return judged
+
+        return self.team.context.once(f"{self.name} {step}", Judgement, fairly)
 
     def _told_more(self, run: Run) -> bool:
         """Whether the user has said something while the checks ran."""
@@ -108,6 +118,8 @@ class Line:
         if config.setup or config.copy_files:
             with ports.reserved(self.team.context.home.store) as environment:
                 verdict = self.team.gates.set_up(worktree.folder, environment)
+            if verdict.failure:
+                outages.require_room(self.team.context)
             dressed = worktree.stage(tree)
             start = Start(verdict=verdict, tree=tree, base=worktree.base, dressed=None if dressed == tree else dressed)
         sent.lay_out(self.team.context.home.store, self.team.sprint, worktree.folder)
@@ -143,6 +155,7 @@ class Line:
             self._last and self._last.after(self.team.stay.moves),
         )
         team.context.check()
+        outages.require_room(team.context)
         worktree, config = self._present(), team.site.config
         retry = judged and judged.cause == "retry" and not (last and last.unfinished)
         advice = team.lead.advise(f"{self.name} advice {self._runs}", team.standing, task) if retry else ""
@@ -181,6 +194,8 @@ class Line:
             # As on one machine, the next agent goes on from what this one has done.
             saving.share(team, worktree, self._start)
             raise
+        # Even an agent that ended well may have failed to write, so it goes on in its worktree once there is room.
+        outages.require_room(team.context)
         saving.share(team, worktree, self._start)
         return run.model_copy(update={"moves": team.stay.moves})
 

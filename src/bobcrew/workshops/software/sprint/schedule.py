@@ -35,6 +35,8 @@ def advance(planned: Sprint, context: Context, carry: Carry | None = None) -> Re
         try:
             opening.begin(planned, context)
         except BobError as error:
+            if not isinstance(error, Cancelled):
+                outages.require_room(context, error)
             context.notify(f"The sprint did not start. {error}")
             raise
         context.memory[_CAN_DELIVER] = True
@@ -56,8 +58,8 @@ def advance(planned: Sprint, context: Context, carry: Carry | None = None) -> Re
     except Exception as error:
         if context.closing.is_set():
             raise Suspended from error
-        if outages.is_full_disk(error):
-            raise
+        if not isinstance(error, Cancelled):
+            outages.require_room(context, error)
         _halt(team, error if isinstance(error, BobError) else BobError(crashes.report(error, context.home.path)))
         return None
 

@@ -2,6 +2,7 @@
 
 from bobcrew.runtime.asking import Option, Step
 from bobcrew.runtime.errors import BobError
+from bobcrew.runtime.jobs import outages
 from bobcrew.workshops.software import bases
 from bobcrew.workshops.software.sprint import opening
 from bobcrew.workshops.software.sprint.standing import Snag, Standing
@@ -24,6 +25,7 @@ def hit(team: Team, question: str, way_on: str, concerns: tuple[str, ...] = ()) 
 
 def trouble(team: Team, what: str, error: BobError) -> None:
     team.context.check()
+    outages.require_room(team.context, error)
     hit(team, f"{what} {error}\nI can continue once that is put right", CONTINUE)
 
 

@@ -7,6 +7,7 @@ from functools import partial
 from string import ascii_lowercase
 
 from bobcrew.runtime.agents.protocol import AgentUnavailable
+from bobcrew.runtime.jobs import outages
 from bobcrew.workshops.software.backlog import BLOCKED, DONE, FAILED
 from bobcrew.workshops.software.git import GitFailed, git
 from bobcrew.workshops.software.plan import PlannedTask, agent_for, collaborators
@@ -32,6 +33,7 @@ class TaskRun:
                 self._attempt()
             except GitFailed as error:
                 self.team.context.check()
+                outages.require_room(self.team.context, error)
                 self._give_up(Outcome(status=FAILED, reason=str(error)))
 
     def _attempt(self) -> None:
