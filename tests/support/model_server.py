@@ -85,7 +85,7 @@ class ModelServer(loopback.Server):
 
     def __exit__(self, *_):
         super().__exit__()
-        assert not self.faults
+        assert not self.faults, self.faults
         assert not self.answers, "part of the script was never asked for"
 
 

@@ -4,7 +4,7 @@ import json
 import re
 
 from support import writing
-from support.model_server import ModelServer, Refusal
+from support.model_server import Call, ModelServer, Refusal
 
 
 class Model(ModelServer):
@@ -19,11 +19,14 @@ class Model(ModelServer):
         if subject.startswith("riddle"):
             self.traps.reach("answer", subject)
             answer = f"The answer to {subject} is a river."
+        elif "You lead a sprint" in text:
+            answer = Call({})
         else:
             steps = (writing.outline("A letter"), writing.audit(), writing.draft(writing.EMAIL), writing.notes())
             answer = next((step.answer for step in steps if step.pattern in text), None)
             if answer == writing.EMAIL:
                 self.traps.reach("draft", subject)
+        if answer is None:
         self.refused += self.down
         return Refusal(503, {"Retry-After": "0.1"}) if self.down else answer
 

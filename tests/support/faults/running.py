@@ -24,12 +24,8 @@ def run(stage, faults, *, busy):
     stage.note("settling")
     stage.until(lambda: all([each.is_done() for each in everyone]), "the work to end")  # noqa: C419
 
-    verdict.no_accepted_message_is_lost(stage, talker)
-    verdict.no_finished_task_is_lost(stage, developer)
-    verdict.no_task_lands_twice(stage)
-    verdict.no_second_pull_request_opens(stage, developer)
-    verdict.the_world_matches_the_plan(stage, builder)
-    verdict.nothing_crashed(stage)
+    broken = verdict.broken(stage, talker, developer, builder)
+    assert not broken, "\n".join(broken)
     stage.note(
         f"All holds, after {struck.total()} faults over {len(talker.accepted)} messages, {len(developer.asked)} tasks "
         f"in {len(developer.jobs)} sprints, {len(builder.jobs)} builds and {len(everyone[3].jobs)} writing jobs."

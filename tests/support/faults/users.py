@@ -156,5 +156,7 @@ class Developer(_Client):
                 self.stage.hub.merge(pull["number"], delete=True)
 
     def after_a_failure(self, report):
+        # Bob waits out a full disk, but cannot tell a limit on the size of files from an agent's own failure.
+        assert not self.stage.members[0].disk.keeper, f"No fault is a reason for a sprint to fail: {report}"
         self.take_delivery()
         self.submit("sprint", "run")
