@@ -11,7 +11,8 @@ from support.faults import running, schedule
 from support.faults.stage import staged
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="only Linux can fill one disk")]
-CI_SEED = 1
+CI_SEED = 26
+"""Its five faults strike a message, a document, a build and two sprints."""
 SEED, MINUTES = int(os.environ.get("FAULTS_SEED", 2)), float(os.environ.get("FAULTS_MINUTES", 3))
 
 

@@ -26,7 +26,6 @@ class Model(ModelServer):
             answer = next((step.answer for step in steps if step.pattern in text), None)
             if answer == writing.EMAIL:
                 self.traps.reach("draft", subject)
-        if answer is None:
         self.refused += self.down
         return Refusal(503, {"Retry-After": "0.1"}) if self.down else answer
 

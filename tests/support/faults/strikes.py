@@ -56,12 +56,15 @@ class _Blow:
 
         def has_bitten():
             unwritten = any(moment == "unwritten" for moment, _ in self.stage.traps.passed[passed:])
-            return unwritten or self._is_over_for_the_victim() or len(self.victim.log) > logged
+            return unwritten or any("disk is full" in line for line in self.victim.log[logged:])
 
-        self.stage.until(has_bitten, "the full disk to bite")
+        self.stage.until(lambda: has_bitten() or self._is_over_for_the_victim(), "the disk to bite")
         time.sleep(self.fault.seconds)
         disk.free(pid)
-        return f"filled the disk of {self.victim.name}, which held {self.lease}: {disk.how}"
+        if not has_bitten() and self.fault.moment == "agent":
+            return None
+        unnoticed = "" if has_bitten() else " and did not complain"
+        return f"filled the disk of {self.victim.name}, which held {self.lease}{unnoticed}: {disk.how}"
 
     def model(self):
         model, before = self.stage.model, self.stage.model.refused
