@@ -33,7 +33,7 @@ class Stage:
         self.bob, self.traps, self.began = bob, stack.enter_context(Traps()), time.monotonic()
         self.database = postgres.Server()
         stack.callback(self.database.close)
-        self.url = self.database.database()
+        self.url, self._line = self.database.database(), None
         self.model = stack.enter_context(Model(self.traps))
         self.hub = stack.enter_context(GitHubServer(folder / "github"))
         self.rcon = stack.enter_context(RconServer(Game()))
@@ -82,13 +82,14 @@ class Stage:
         import psycopg
         from psycopg.rows import namedtuple_row
 
-        if getattr(self, "_line", None) is None or self._line.closed:
+        if self._line is None:
             self._line = psycopg.connect(self.url, autocommit=True, row_factory=namedtuple_row)
         return self._line.execute(query, values).fetchall()
 
     def hang_up(self):
-        with suppress(AttributeError):
+        if self._line:
             self._line.close()
+        self._line = None
 
     def holder(self, resource):
         """The member that holds a lease, if one does, and the lease's epoch."""
@@ -142,7 +143,12 @@ def staged(bob, folder, monkeypatch):
 def _show(stage):
     for member in stage.members:
         crashes = member.disk.seen / "logs" / "crash.log"
-        print(f"--- {member.name}", *member.log[-40:], crashes.read_text() if crashes.exists() else "", sep="\n")
+        print(
+            f"--- {member.name}",
+            *[line[:300] for line in dict.fromkeys(member.log)][-40:],
+            crashes.read_text() if crashes.exists() else "",
+            sep="\n",
+        )
     with suppress(Exception):
         for job in stage.rows("SELECT id FROM jobs WHERE ending IS DISTINCT FROM 'done' ORDER BY created")[-4:]:
             print(f"--- job {job.id}", stage.bob.text("jobs", "show", job.id, code=None).out[-3000:], sep="\n")
