@@ -188,6 +188,7 @@ def test_a_persons_room_does_not_hide_two_bots_room(bob, home):
     assert bob("peek", "dm-coder-leader")["kind"] == "dm"
 
 
+@pytest.mark.both_databases
 def test_the_work_log_tells_why_what_and_how_much(bob, home):
     open_project(home)
     hear(home, "general", "Make a book")

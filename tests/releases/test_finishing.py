@@ -42,9 +42,9 @@ def test_all_that_was_in_mid_flight_is_finished(bob, repo, crew, model, rcon, tm
     assert "The kitchen tap drips" in bob("jobs", "resume", jobs["writing"]).file(".md").read_text()
     monkeypatch.setenv("BOB_MODEL", "none")
 
-    assert statuses(bob("resume", "review")) == ["done", "started", "todo"]
-    ran = bob("resume", "continue")
     # A backup has no worktrees, so the agent's unfinished work is not in it.
+    assert statuses(bob("resume", "review")) == ["done", "todo" if way == "restored" else "started", "todo"]
+    ran = bob("resume", "continue")
     assert repo.files(ran["branch"]) == {".bob/config.toml", "README.md", *"abc", *["kept"] * (way != "restored")}
     assert crew.calls == list("abbc")
 

@@ -9,7 +9,7 @@ from alembic import command
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import select, text
+from sqlalchemy import func, select, text
 
 import bobcrew
 from bobcrew.channels.messaging.arrivals import Bookmark
@@ -133,3 +133,5 @@ def test_awkward_values_are_stored_and_can_be_searched(home):
         assert (found.flow, found.title) == (flow, "a\ufffdb" if home.store.is_shared else "a\0b")
         assert session.get(Room, "other").flow == {"cost": None if home.store.is_shared else float("inf")}
         assert [bool(session.get(outbox.OutboxRow, key)) for key in (2**40, 2**41)] == [True, False]
+        total = session.scalar(select(func.sum(outbox.OutboxRow.id)))
+        assert (total, type(total)) == (2**40, int)

@@ -40,10 +40,19 @@ def as_json(value: object) -> str:
 
 
 def prepare(connection: Any, _: object) -> None:
+    from psycopg.adapt import Loader
     from psycopg.types.string import StrDumperUnknown
 
     class WithoutNul(StrDumperUnknown):
         def dump(self, obj: str) -> Any:
             return super().dump(as_text(obj))
 
+    class PlainNumber(Loader):
+        """A sum of whole numbers would come as a Decimal, which neither JSON nor a float's arithmetic takes."""
+
+        def load(self, data: Any) -> int | float:
+            digits = bytes(data)
+            return int(digits) if digits.lstrip(b"-").isdigit() else float(digits)
+
     connection.adapters.register_dumper(str, WithoutNul)
+    connection.adapters.register_loader("numeric", PlainNumber)
