@@ -18,7 +18,7 @@ from support.bob import Bob, Repository, eventually
 from support.postgres import Server
 
 SPRINTS, WORKERS, TARGET = 24, 3, 2.5
-JOBS, WAIT_SECONDS = 2, 6
+JOBS, WAIT_SECONDS = 2, 7
 """What a worker runs at once, and how long each sprint's agent waits."""
 AGENT = f"command:sleep {WAIT_SECONDS}; echo done > result"
 LONGEST_SECONDS = 300
