@@ -16,7 +16,7 @@ from benchmarks.table import Row, against, amount, within
 from support.model_server import ModelServer
 from support.services.telegram import StrictTelegram
 
-ROOMS, MESSAGES, LONE = 200, 10, 31
+ROOMS, MESSAGES, LONE = 200, 10, 21
 ADDED_SECONDS = 0.050
 PEOPLE = [str(1000 + number) for number in range(ROOMS)]
 CHAT = "Tell me about history, part {}!"
