@@ -20,6 +20,7 @@ PATIENCE_SECONDS = 180
 TOKEN = "dummy-token-of-the-fault-run-0123456789"
 AGENT = """\
 test -n "$BOB_TASK" || exit 0
+trap '' XFSZ
 cat > /dev/null
 reach agent "$BOB_TASK"
 echo "$number" > "$BOB_TASK.txt" || { reach unwritten "$BOB_TASK"; exit 1; }

@@ -1,5 +1,7 @@
 """The faults. Each lets the held work go on once it has begun, and ends only after it has bitten."""
 
+import errno
+import os
 import time
 
 
@@ -56,7 +58,9 @@ class _Blow:
 
         def has_bitten():
             unwritten = any(moment == "unwritten" for moment, _ in self.stage.traps.passed[passed:])
-            return unwritten or any("disk is full" in line for line in self.victim.log[logged:])
+            [job] = self.stage.rows("SELECT outcome FROM jobs WHERE id = %s", self.user.job)
+            said = f"{self.victim.log[logged:]} {job.outcome}"
+            return unwritten or "disk is full" in said or os.strerror(errno.EFBIG) in said
 
         self.stage.until(lambda: has_bitten() or self._is_over_for_the_victim(), "the disk to bite")
         time.sleep(self.fault.seconds)
