@@ -140,7 +140,7 @@ def tend(home: Home) -> None:
         try:
             getattr(workshop, "tend", lambda: None)()
         except Exception as error:
-            logging.getLogger(__name__).warning("%s", crashes.report(error, home.path))
+            logging.getLogger(__name__).warning("%s", crashes.in_words(error, home.path))
 
 
 def examine(home: Home) -> list[Finding]:
