@@ -18,6 +18,10 @@ DOOR = {(0, 0, 0): "stone", (0, 1, 0): "oak_door[half=lower]", (0, 2, 0): "oak_d
 either_way = pytest.mark.parametrize("reads", [True, False], ids=["player", "rcon"])
 
 
+def still_placed(world, change):
+    return undoing.standing(world, change).still
+
+
 class Land:
     """The part of a `World` that looks at blocks, which are given from `CORNER`."""
 
@@ -88,7 +92,7 @@ def left(still):
     ],
 )
 def test_a_cell_still_holds_a_block_that_only_time_has_changed(placed, found, still, reads):
-    assert undoing.still_placed(Land({(0, 0, 0): found}, reads), change_of({(0, 0, 0): placed})).item() == still
+    assert still_placed(Land({(0, 0, 0): found}, reads), change_of({(0, 0, 0): placed})).item() == still
 
 
 @pytest.mark.parametrize(
@@ -101,7 +105,7 @@ def test_a_cell_still_holds_a_block_that_only_time_has_changed(placed, found, st
     ],
 )
 def test_copper_only_gets_older(placed, found, still):
-    assert undoing.still_placed(Land({(0, 0, 0): found}, True), change_of({(0, 0, 0): placed})).item() == still
+    assert still_placed(Land({(0, 0, 0): found}, True), change_of({(0, 0, 0): placed})).item() == still
 
 
 @either_way
@@ -165,13 +169,13 @@ def test_contents_are_compared_however_the_server_spells_them(ours, theirs, alik
 def test_the_wall_behind_a_players_torch_stays_but_not_the_roof_under_snow(reads):
     wall = {(0, y, 0): "stone" for y in range(3)}
     land = Land(wall | {(1, 1, 0): "wall_torch[facing=east]", (0, 3, 0): "snow"}, reads)
-    assert left(undoing.still_placed(land, change_of(wall, (2, 3, 1)))) == {(0, 1, 0), (1, 1, 0)}
+    assert left(still_placed(land, change_of(wall, (2, 3, 1)))) == {(0, 1, 0), (1, 1, 0)}
 
 
 def test_a_player_sees_what_leans_on_a_build_from_outside():
     wall = {(0, y, 0): "stone" for y in range(3)}
     land = Land(wall | {(-1, 0, 0): "ladder[facing=west]", (0, 3, 0): "torch"}, True)
-    assert left(undoing.still_placed(land, change_of(wall))) == {(0, 0, 0), (0, 2, 0)}
+    assert left(still_placed(land, change_of(wall))) == {(0, 0, 0), (0, 2, 0)}
 
 
 @pytest.mark.parametrize(("was", "stays"), [("dirt", set()), ("air", {(0, 0, 0)})])

@@ -36,10 +36,6 @@ class Standing:
     """The containers and signs that are taken back since the server has no command to tell what is in them."""
 
 
-def still_placed(world: World, change: Change) -> Mask:
-    return standing(world, change).still
-
-
 def standing(world: World, change: Change, survey: Survey | None = None) -> Standing:
     """With the survey, a block that holds something up is taken back if what was there before holds it as well."""
     around = leftovers.read_around(world, change) if world.reads else None
