@@ -4,11 +4,14 @@ import pytest
 
 from bobcrew.bots.reminding.agenda import REMINDER, Reminder
 from bobcrew.channels.switchboard import Switchboard
-from bobcrew.crew import errands, rooms, turns
+from bobcrew.crew import belonging, errands, rooms, turns
+from bobcrew.crew.flow import Flow, Move, Phase, briefed
 from bobcrew.runtime import leases
+from bobcrew.runtime.errors import Busy
 from bobcrew.runtime.home import Fresh, open_home
 from bobcrew.runtime.inbox import OWNER, Message
 from bobcrew.runtime.jobs.enrolment import Enrolment
+from bobcrew.workshops.protocol import Request
 from support import chores
 
 pytestmark = pytest.mark.slow
@@ -60,6 +63,27 @@ def test_a_brief_about_a_folder_is_approved_only_on_its_machine(other, bob, home
     assert (bob.jobs(), waiting(other), waiting(home)) == ([], [], ["desk"])
     bob("say", "status", "--room", "desk")
     assert len(bob.jobs()) == 1
+
+
+def test_a_brief_about_a_folder_is_changed_only_on_its_machine(other, bob, monkeypatch):
+    bob("say", "build a chore", "--room", "desk")
+    with monkeypatch.context() as elsewhere:
+        elsewhere.setenv("BOB_HOME", str(other.path))
+        for words in ("make the chore shorter", "yes"):
+            assert "changed or approved only from there" in bob("say", words, "--room", "desk", code=3)["error"]
+    assert (bob("say", "make the chore longer", "--room", "desk")["phase"], bob.jobs()) == ("approval", [])
+    bob("say", "yes", "--room", "desk")
+    assert len(bob.jobs()) == 1
+
+
+def test_a_request_from_a_folder_gets_its_first_brief_only_on_its_machine(other, home, tmp_path):
+    with home.store.write() as session:
+        asked = Flow(phase=Phase.DISCOVERY, request=Request(text="a chore", folder=tmp_path))
+        asked = belonging.marked(session, home, "desk", Move(asked)).flow
+        shown = briefed(asked, chores.plan("a chore"))
+        with pytest.raises(Busy, match="only from there"):
+            belonging.marked(session, other, "desk", shown)
+        assert belonging.marked(session, home, "desk", shown).flow.planned_in == home.id
 
 
 def test_a_reminder_is_left_to_its_rooms_home_while_that_has_a_worker(other, home):

@@ -38,12 +38,15 @@ def may_handle(session: Session, home: Home, message: Message) -> bool:
 
 
 def marked(session: Session, home: Home, room: str, move: Move) -> Move:
-    """The move, with the home of its plan noted. Refuses to approve a plan about another machine's folder."""
+    """The move, with its home noted. Refuses to make, change or approve a plan about another machine's folder."""
     flow = move.flow
-    if flow.plan is None or not home.store.is_shared:
+    if not home.store.is_shared or not (flow.plan or flow.request.folder):
         return move
-    before = rooms.current(session, room).flow
-    maker = flow.planned_in if flow.planned_in and before.plan and before.plan.hash == flow.plan.hash else home.id
-    if move.approved and maker != home.id and (place := registry.place_of(home, flow.plan)):
-        raise Busy(f"This is about {place} on {roster.name_of(session, maker)}, and can be approved only from there.")
+    maker = flow.planned_in or home.id
+    if flow.plan and maker != home.id:
+        before = rooms.current(session, room).flow
+        acts = move.approved or flow.changes != before.changes or not before.plan or before.plan.hash != flow.plan.hash
+        if acts and (place := registry.place_of(home, flow.plan)):
+            machine = roster.name_of(session, maker)
+            raise Busy(f"This is about {place} on {machine}, and can be changed or approved only from there.")
     return replace(move, flow=flow.but(planned_in=maker))

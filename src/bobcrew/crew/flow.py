@@ -71,7 +71,7 @@ class Flow(BaseModel, frozen=True):
     """Whether the user has left the remaining questions to Bob."""
     plan: Plan | None = None
     planned_in: str | None = None
-    """In a team, the id of the home that made `plan`."""
+    """In a team, the id of the home whose folders the request and `plan` name."""
     built: bool = False
     """Whether `plan` has been carried out."""
     changes: tuple[str, ...] = ()
