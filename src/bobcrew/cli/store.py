@@ -22,7 +22,7 @@ def copy() -> None:
     Nothing else may be using the home. Its SQLite store stays as it is.
     """
     place, carried = copying.copy(home_path())
-    lines = [f"Copied {_total(carried):,} rows to {place}, and read them back.", *_changes(carried), _KEEP_SET]
+    lines = [f"Copied {_counted(carried)} to {place}, and read them back.", *_changes(carried), _KEEP_SET]
     output.result("\n".join(lines), database=place, **_fields(carried))
 
 
@@ -37,7 +37,7 @@ def backup(file: Path, /) -> None:
     """
     path = file.expanduser().absolute()
     carried, files, left_out = backups.write(open_home(), path)
-    lines = [f"Saved {_total(carried):,} rows and {files:,} of the home's files in {path}, which only you can read."]
+    lines = [f"Saved {_counted(carried)} and {files:,} of the home's files in {path}, which only you can read."]
     if left_out:
         more = f", and {len(left_out) - MOST_NAMED} more" * (len(left_out) > MOST_NAMED)
         lines.append(f"Left out, as special files or links out of the home: {', '.join(left_out[:MOST_NAMED])}{more}.")
@@ -55,7 +55,7 @@ def restore(file: Path, /) -> None:
     """
     home = home_path()
     done = restoring.restore(file.expanduser(), home)
-    lines = [f"Restored {home}, with {_total(done.carried):,} rows in {done.place}.", *_changes(done.carried)]
+    lines = [f"Restored {home}, with {_counted(done.carried)} in {done.place}.", *_changes(done.carried)]
     if done.unset:
         lines.append(f"The address of the earlier database is taken out of {' and '.join(done.unset)}.")
     if done.former_home != str(home):
@@ -69,6 +69,10 @@ def restore(file: Path, /) -> None:
 
 def _total(carried: rows.Carried) -> int:
     return sum(carried.rows.values())
+
+
+def _counted(carried: rows.Carried) -> str:
+    return f"{_total(carried):,} row{'s' * (_total(carried) != 1)}"
 
 
 def _fields(carried: rows.Carried) -> dict[str, object]:
