@@ -132,7 +132,7 @@ def test_a_wrong_address_is_named_without_its_password(bob, home, monkeypatch, u
 @pytest.mark.both_databases
 @pytest.mark.parametrize("into", ["sqlite", "postgres"])
 def test_a_backup_is_restored_on_either_database(bob, used, into, database, monkeypatch, tmp_path):
-    for name, data in {**OWN_FILES, "scratch/x": b"", "logs/worker.log": b""}.items():
+    for name, data in {**OWN_FILES, "scratch/x": b"", "logs/worker.log": b"", "clones/a/x": b""}.items():
         (bob.home / name).parent.mkdir(parents=True, exist_ok=True)
         (bob.home / name).write_bytes(data)
     if former := os.environ.get("BOB_DATABASE_URL"):
@@ -154,7 +154,10 @@ def test_a_backup_is_restored_on_either_database(bob, used, into, database, monk
     assert (restored["tables"], restored["unset"]) == (saved["tables"], ["config.toml", "service.json"] * bool(former))
     found = files_of(bob.home)
     assert found.items() >= {**OWN_FILES, "gallery/same.schem": b"\0\1\2"}.items()
-    assert ({"scratch", "logs"} & set(found), (bob.home / "config.toml").stat().st_mode & 0o777) == (set(), 0o600)
+    assert ({"scratch", "logs", "clones"} & set(found), (bob.home / "config.toml").stat().st_mode & 0o777) == (
+        set(),
+        0o600,
+    )
     new = open_home()
     assert (new.id, new.store.is_shared, artifacts.read(new.store, kept)) == (
         used.id,

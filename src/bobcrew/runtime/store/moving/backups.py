@@ -19,7 +19,7 @@ FORMAT, HOME = "bobcrew.format", "bobcrew.home"
 VERSION = "1"
 _MADE_AGAIN = (
     *("bob.db", "bob.db-*", "jobs.db", "jobs.db-*", "serve.json", f"{snapshots.STAGING}*"),
-    *("worktrees", "scratch", "logs", "minecraft/mineflayer-*", "projects/*/node_modules"),
+    *("worktrees", "clones", "scratch", "logs", "minecraft/mineflayer-*", "projects/*/node_modules"),
 )
 _IN_MEMORY_BYTES = 2**20
 
