@@ -46,6 +46,8 @@ class Context:
     job: Job
     leases: Sequence[Lease]
     closing: threading.Event
+    draining: threading.Event = field(default_factory=threading.Event)
+    """Set while the worker waits for the steps under way, so that one which is only waiting should end."""
     moved: bool = False
     """Whether another home had the job before this run, so that any files of it here are old."""
     parts: Parts = field(default_factory=Parts)

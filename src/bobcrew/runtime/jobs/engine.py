@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from dbos import DBOS, SetWorkflowID
 
@@ -209,7 +209,7 @@ def _carry(job_id: str, run: int | None = None) -> str:
         try:
             if not (launch.is_ending() or _is_outdated(launch.home, job_id, run)):
                 with suppress(Busy), taken_up(launch.home, job_id, launch.closing, worker=launch.worker) as context:
-                    if trouble := _advance(launch, context):
+                    if trouble := _advance(launch, replace(context, draining=launch.draining)):
                         log.warning("Job %s stops here. %s", job_id, trouble)
                         steps.put_off(context, trouble)
         except Exception as error:

@@ -200,7 +200,7 @@ def _settle(sprint: Sprint, context: Context) -> Sprint:
         told, until, wait = True, time.monotonic() + wait, min(wait * 1.5, SLOWEST_MERGE_POLL_SECONDS)
         while time.monotonic() < until:
             context.check()
-            if context.paused:
+            if context.paused or context.draining.is_set():
                 raise Suspended
             time.sleep(0.3)
 

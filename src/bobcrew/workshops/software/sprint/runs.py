@@ -129,6 +129,6 @@ def _note_limit(context: Context, limit: UsageLimit) -> None:
 def _wait_out_limit(context: Context) -> None:
     while (limit := context.recall(_LIMIT, _Limit)) and limit.until > time.time():
         context.check()
-        if context.paused:
+        if context.paused or context.draining.is_set():
             raise Parked
         time.sleep(0.3)
