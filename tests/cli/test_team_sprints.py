@@ -2,12 +2,18 @@
 
 import signal
 from dataclasses import dataclass
+from types import SimpleNamespace
 
 import pytest
 from sqlalchemy import text
 
-from bobcrew.workshops import waiting
+from bobcrew.runtime import decisions
+from bobcrew.workshops import registry, waiting
+from bobcrew.workshops.software import repository
+from bobcrew.workshops.software.config import Config
+from bobcrew.workshops.software.sprint.budget import Budget
 from bobcrew.workshops.software.workshop import SoftwareWorkshop
+from support import chores
 from support.bob import Bob, Repository, eventually
 from support.crew import Crew, has_ended, statuses
 from support.hosted import Hosted, hosted
@@ -124,6 +130,35 @@ def test_after_a_kill_another_worker_pays_for_no_finished_run_again(team, machin
     assert (crew.calls, team.log(branch), team.helper_refs()) == (["One", "Two"], ["One", "Two"], [])
     assert repo.files(branch) == {"README.md", ".bob/config.toml", "one", "two"}
     assert team.site.stack() == [(branch, "main", "open")]
+
+
+def test_the_caps_count_every_workers_spend_and_another_homes_clone_waits_its_turn(team, machine, bob, crew, repo):
+    def asked(times):
+        found = team.rows("SELECT question FROM decisions ORDER BY asked")
+        return len(found) == times and not team.rows(held) and found[-1].question
+
+    crew.configure(time_budget=1, retries=0)
+    crew.task("One", "hold")
+    job, first = team.submit(), machine("first").worker()
+    held = f"SELECT 1 FROM leases WHERE job = '{job}' AND holder IS NOT NULL"
+    assert "of 1 s" in eventually(lambda: asked(1))
+    first.kill()
+    first.wait()
+
+    second = machine("second")
+    (clone := Repository(second.folder)).git("clone", "--origin", "upstream", str(team.site.hub.bare), ".")
+    clone.git("remote", "set-url", "upstream", repo.git("config", "remote.origin.url"))
+    assert second("sprint", "run", "Anything", code=3)["holder"] == job
+    second.worker()
+    with team.site.home.store.write() as session:
+        decisions.open_for(session, job).settle("raise", "In a test.")
+    question = eventually(lambda: asked(2))
+
+    spent = sum(row.seconds for row in team.rows("SELECT seconds FROM spend"))
+    assert f"This sprint has reached its budget for agent time that has no price: {spent:.3g} s of 2 s" in question
+    submitters = SimpleNamespace(home=team.site.home, job=SimpleNamespace(id=job))
+    assert [cap.spent.seconds for cap in Budget(submitters, Config()).caps()] == pytest.approx([spent, spent])
+    assert team.rows("SELECT repository FROM sprints") == [(team.site.id,)]
 
 
 def test_a_frozen_worker_lands_nothing_when_it_wakes(team, machine, crew, repo):
@@ -249,3 +284,11 @@ def test_a_worker_rebases_onto_a_colleagues_push_and_next_waits_for_the_merge(te
 
     assert bob("next", code=None)["step"] == "merge"
     assert repo.files(f"bob/sprint-{job}") >= {"before", "during", "one"}
+
+
+def test_a_sprint_from_before_the_team_still_holds_a_repository_with_no_remote(postgres, home, bob, crew, repo):
+    crew.task("One")
+    with home.store.write() as session:
+        earlier = chores.plan("earlier").model_copy(update={"resource": repository.Repository(repo.root).key})
+        job = registry.submit(session, home, earlier, "yes")
+    assert bob("sprint", "run", code=3)["holder"] == job

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Mapped, Session
 from bobcrew.runtime import questions
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.home import id_in, is_here
+from bobcrew.runtime.jobs import records
 from bobcrew.runtime.store.sessions import SHARED
 from bobcrew.runtime.store.tables import Now, Serial, Table
 from bobcrew.workshops.software.git import GitFailed, commit_of, git, query
@@ -49,8 +50,13 @@ class Repository:
         """The same among a team, where one path can be several repositories, and a clone's remote have any name."""
         if not session.info[SHARED]:
             return self.key
-        if not (self.root / ".git").exists():
-            return f"repository {self.root / '.git'} of {id_in(session)}"
+        exists = (self.root / ".git").exists()
+        alone = self.key if exists else f"repository {self.root / '.git'}"
+        # A sprint that began before the store was shared holds the repository under that name until it ends.
+        if any(is_here(session, job.home) for job in records.in_line(session, alone)):
+            return alone
+        if not exists:
+            return f"{alone} of {id_in(session)}"
         names = git(self.root, "remote").splitlines()
         remote = query(self.root, "config", f"remote.{names[0] if len(names) == 1 else 'origin'}.url")
         return f"repository {normalized(remote, self.root) if remote else f'{self.git_dir} of {id_in(session)}'}"
