@@ -17,6 +17,12 @@ from support.bob import eventually, read_independently
 from support.game import OVERWORLD
 
 
+@pytest.fixture(autouse=True)
+def _no_worker_of_the_submitters(monkeypatch):
+    """It would start one if the others were slow to answer."""
+    monkeypatch.setattr("bobcrew.runtime.processes.start_detached", lambda command, log: None)
+
+
 def detach(user, rcon, at=(0, 64, 0)):
     return user("mc", "build", posts.file(user.folder), "--rcon", rcon.address, "--at", posts.spelled(at), "--detach")
 

@@ -27,7 +27,7 @@ class Model(ModelServer):
             if answer == writing.EMAIL:
                 self.traps.reach("draft", subject)
         self.refused += self.down
-        return Refusal(503, {"Retry-After": "0.1"}) if self.down else answer
+        return Refusal(503) if self.down else answer
 
     def handle_error(self, *_):
         """Its clients get killed."""

@@ -14,7 +14,9 @@ WORK = Commission(request="A poem", room="shed", origin="shed", team=("creative"
 
 
 @pytest.mark.slow
-def test_a_worker_with_the_model_writes_it_and_keeps_no_copy(postgres, bob, model, machine):
+def test_a_worker_with_the_model_writes_it_and_keeps_no_copy(postgres, bob, model, machine, monkeypatch):
+    # The submitter would start a worker of its own if the others were slow to answer.
+    monkeypatch.setattr("bobcrew.runtime.processes.start_detached", lambda command, log: None)
     model.script(writing.notes(), *writing.email())
     workers = [machine("without", BOB_BASE_URL="", BOB_API_KEY=""), machine("able")]
     for each in workers:
@@ -54,6 +56,7 @@ def test_a_file_in_the_rooms_folder_or_an_edited_bot_keeps_a_job_here_and_others
     assert (roaming.roams(home, WORK), "'shed'" in roaming.lacks(home, WORK)) == (False, True)
 
 
+@pytest.mark.slow
 def test_a_worker_needs_the_providers_key(home, monkeypatch):
     approved = replace(home, settings=home.settings.restored({"model": "openai:gpt-5", "base_url": None}))
     assert roaming.lacks(approved, WORK) == "It has no key for the model openai:gpt-5."
