@@ -234,6 +234,9 @@ def test_what_is_not_a_whole_backup_of_this_release_restores_nothing(bob, home, 
     home.store.close()
     newer = files_of(bob.home)["bob.db"]
     move(bob, monkeypatch, "new home")
+    with monkeypatch.context() as older:
+        older.delattr(tarfile, "data_filter")
+        assert "Python 3.11.4" in bob("store", "restore", "bob.tar.gz", code=2)["error"]
     for data, code, words in (
         (whole[:-4], 2, "damaged"),
         (whole[:-8] + bytes(4) + whole[-4:], 2, "damaged"),

@@ -59,6 +59,8 @@ def _unpack(path: Path, folder: Path) -> str:
     stranger = BadInput(f"{path} is not a backup of Bob's. Give a file that `bob store backup` wrote.")
     if not path.is_file():
         raise BadInput(f"There is no file {path}. Give one that `bob store backup` wrote.")
+    if not hasattr(tarfile, "data_filter"):
+        raise BadInput("This Python cannot unpack an archive safely. Restore with Python 3.11.4 or newer.")
     try:
         with gzip.open(path) as stream, tarfile.open(fileobj=stream, mode="r|") as archive:
             header = dict(archive.pax_headers)
