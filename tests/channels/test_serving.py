@@ -41,13 +41,15 @@ def test_waits_double_up_to_the_longest_and_start_afresh_after_a_steady_run():
 
 @pytest.mark.slow
 def test_with_no_channel_it_says_how_to_add_one_and_is_a_worker_until_interrupted(bob, monkeypatch):
-    def due(home):
-        assert workers.running(home) == 1
+    counted = []
+
+    def due(me):
+        counted.append(workers.running(me.fresh.home))
         raise KeyboardInterrupt
 
     monkeypatch.setattr(engine, "_queue_jobs", due)
     ran = bob("serve", "--port", 0)
-    assert (ran.json, "bob mc server add" in ran.err) == ({"stopped": True}, True)
+    assert (ran.json, "bob mc server add" in ran.err, counted) == ({"stopped": True}, True, [1])
 
 
 @pytest.mark.slow

@@ -112,7 +112,8 @@ class Chores:
             with context.write() as session:
                 context.note(session, "frozen", True)
                 session.flush()
-                os.kill(os.getpid(), signal.SIGSTOP)
+                # Sent to the process, it could reach another thread only after this one has committed.
+                signal.raise_signal(signal.SIGSTOP)
         if "deaf" in words:
             threading.Event().wait()
         if "hold" in words:
