@@ -206,7 +206,8 @@ def test_claude_code_gets_the_context_and_keeps_its_conversation(bob, repo, prev
     # The dialog takes no answer in its first moments.
     time.sleep(3)
     at.press("\x1b[B")
-    at.reply(r"\u276f\s+Yes", "")
+    # It may redraw the pointer alone. On any choice but yes, it would leave.
+    at.reply(r"\u276f", "")
     at.reply("Scrawled", "/exit")
     at.reply(r"\[keep\]", "back")
     at.reply("Mended", "/exit")

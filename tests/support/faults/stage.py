@@ -123,7 +123,9 @@ class Stage:
         repo.git("config", "--global", f"url.{self.hub.bare}.insteadOf", address)
         repo.git("push", "origin", "main")
         hook = Path(self.hub.bare, "hooks", "post-receive")
-        hook.write_text(f"#!/usr/bin/env bash\n{self.traps.function}reach push\n")
+        # Only the run's own merges go to main. Held there, it would wait for itself.
+        bobs = "grep -q ' refs/heads/main$' && exit"
+        hook.write_text(f"#!/usr/bin/env bash\n{bobs}\n{self.traps.function}reach push\n")
         hook.chmod(0o755)
         return repo
 
