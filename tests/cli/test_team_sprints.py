@@ -286,7 +286,10 @@ def test_a_worker_rebases_onto_a_colleagues_push_and_next_waits_for_the_merge(te
     assert repo.files(f"bob/sprint-{job}") >= {"before", "during", "one"}
 
 
-def test_a_sprint_from_before_the_team_still_holds_a_repository_with_no_remote(postgres, home, bob, crew, repo):
+def test_a_sprint_from_before_the_team_still_holds_a_repository_with_no_remote(
+    postgres, home, bob, crew, repo, tmp_path, monkeypatch
+):
+    chores.install(tmp_path, monkeypatch)
     crew.task("One")
     with home.store.write() as session:
         earlier = chores.plan("earlier").model_copy(update={"resource": repository.Repository(repo.root).key})
