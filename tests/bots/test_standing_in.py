@@ -7,14 +7,14 @@ import pytest
 from bobcrew.bots import roster, standing_in
 from bobcrew.bots.answering import together
 from bobcrew.bots.scene import Scene
-from bobcrew.crew import rooms
 from support import agents
+from support.inbox import left_waiting
 from support.model_server import Call, offered_tools
 
 
 def scene_with(home, agent, role="owner"):
     home = replace(home, settings=home.settings.model_copy(update={"agent": agent}))
-    message = rooms.receive(home.store, "general", "Which kettle?", sender="me", role=role, folder=None, yes=False)
+    message = left_waiting(home, "general", "Which kettle?", sender="me", role=role)
     return Scene(home=home, roster=roster.load(home), room="general", origin="general", message=message)
 
 

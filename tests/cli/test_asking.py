@@ -4,13 +4,13 @@ import logging
 
 import pytest
 
-from bobcrew.crew import rooms
 from bobcrew.runtime import decisions, questions, reasons, teaching
 from bobcrew.runtime.asking import Option
-from bobcrew.runtime.inbox import OWNER, Message
+from bobcrew.runtime.inbox import Message
 from support import tools
 from support.bob import Repository
 from support.crew import statuses
+from support.inbox import left_waiting
 from support.model_server import Call
 
 ADR = "docs/decisions/0001-old.md"
@@ -148,7 +148,7 @@ def test_an_open_flow_keeps_its_answers_and_its_yes(bob, ask):
 def test_a_player_in_the_game_answers_nothing_and_switches_nothing(bob, home, ask):
     name = ask()
     for text in (f"answer {name}: debt", "turn on educational mode"):
-        rooms.receive(home.store, "game", text, sender="Alex", role=OWNER, folder=None, yes=False)
+        left_waiting(home, "game", text, sender="Alex")
     bob("say", "hi", "--room", "game")
     assert (waiting(bob), (home.path / "config.toml").exists()) == ([name], False)
 

@@ -6,7 +6,9 @@ import pytest
 from PIL import Image
 
 from bobcrew.crew import rooms, turns
+from bobcrew.runtime.inbox import MAX_MESSAGE_CHARACTERS
 from support.bob import read_independently, schematics
+from support.inbox import left_waiting
 from support.repeats import long
 
 pytestmark = pytest.mark.used_home
@@ -167,7 +169,7 @@ def test_the_yes_flag_does_not_turn_a_no_or_a_doubt_into_approval(bob, reply):
 
 @pytest.mark.slow
 def test_a_turn_that_was_killed_is_finished_and_its_unseen_brief_cannot_be_approved(bob, home):
-    rooms.receive(home.store, "general", HOUSE, sender="terminal", role="owner", folder=None, yes=False)
+    left_waiting(home, "general", HOUSE, sender="terminal")
     late = bob.say("yes")
     assert late["phase"] == "approval"
     assert "Goal: A Minecraft house" in late.said
@@ -181,8 +183,8 @@ def test_without_a_terminal_an_open_question_is_exit_3(bob):
 
 def test_message_limits(bob):
     assert "empty" in bob.say("  ", code=2)["error"]
-    bob.say("x" * rooms.MAX_MESSAGE_CHARACTERS)
-    assert "limit is 20,000" in bob.say("x" * (rooms.MAX_MESSAGE_CHARACTERS + 1), code=2)["error"]
+    bob.say("x" * MAX_MESSAGE_CHARACTERS)
+    assert "limit is 20,000" in bob.say("x" * (MAX_MESSAGE_CHARACTERS + 1), code=2)["error"]
     bob("say", "hi", "--room", "r" * rooms.MAX_ROOM_CHARACTERS)
     bob("say", "hi", "--room", "r" * (rooms.MAX_ROOM_CHARACTERS + 1), code=2)
 

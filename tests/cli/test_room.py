@@ -15,12 +15,13 @@ from bobcrew.runtime.inbox import Message
 from bobcrew.runtime.jobs.records import Job
 from bobcrew.runtime.outbox import Reply
 from bobcrew.workshops.protocol import Request
+from support.inbox import left_waiting
 
 pytestmark = pytest.mark.usefixtures("home")
 
 
 def hear(home, room, text):
-    rooms.receive(home.store, room, text, sender="ann", role="owner", folder=None, yes=False)
+    left_waiting(home, room, text, sender="ann")
 
 
 def tell(home, room, text, **more):

@@ -6,10 +6,10 @@ import pytest
 
 from bobcrew.bots.roster import SIX
 from bobcrew.channels.terminal import Terminal
-from bobcrew.crew import rooms
 from bobcrew.crew.classifying import verdicts
 from bobcrew.runtime import outbox
 from support import talk, writing
+from support.inbox import left_waiting
 from support.interviews import interview
 from support.model_server import Refusal, by
 from support.talk import speakers
@@ -53,7 +53,7 @@ def test_each_reply_is_delivered_while_a_slower_bot_still_works(model, home):
 
 
 def test_after_a_kill_only_the_bots_that_had_not_answered_are_asked(bob, model, home):
-    sent = rooms.receive(home.store, "general", "@coder @social hi", sender="me", role="owner", folder=None, yes=False)
+    sent = left_waiting(home, "general", "@coder @social hi", sender="me")
     with home.store.write() as session:
         outbox.post(session, "general", outbox.Reply(bot="coder", text="Hi"), answers=sent)
     model.script(by("social", "Hey"))

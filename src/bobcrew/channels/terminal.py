@@ -10,12 +10,13 @@ from bobcrew.channels.exchanges import Exchange, Line
 from bobcrew.crew import rooms, turns
 from bobcrew.crew.chats import Chat
 from bobcrew.crew.sitting import Listener
-from bobcrew.runtime import outbox
+from bobcrew.runtime import inbox, outbox
 from bobcrew.runtime.artifacts import Artifact
 from bobcrew.runtime.errors import Busy
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.inbox import OWNER, Message
 from bobcrew.runtime.progress import Progress
+from bobcrew.runtime.unicode import encodable
 from bobcrew.workshops import registry
 
 
@@ -52,18 +53,7 @@ class Terminal:
         """
         home, room, status = self._home, self._start, None
         reminders.fire_due(home)
-        sent = rooms.receive(
-            home.store,
-            room,
-            text,
-            sender="terminal",
-            role=OWNER,
-            folder=Path.cwd(),
-            yes=yes,
-            follows=self._follows,
-            files=files,
-            home=home.id,
-        )
+        sent = self._store(text, yes=yes, files=files)
         try:
             with turns.turn(home, room) as turn:
                 turn.handle_inbox(Listener(pause=pause, watch=watch))
@@ -71,7 +61,7 @@ class Terminal:
                     heard_in = session.get_one(Message, sent).room
                 flow = turn.catch_up(heard_in)
         except (Busy, KeyboardInterrupt):
-            rooms.withdraw(home.store, sent)
+            inbox.withdraw(home.store, sent)
             raise
         for job in dict.fromkeys(turn.jobs):
             pause()
@@ -96,3 +86,19 @@ class Terminal:
         self._read = max([self._read, *(row.id for row in rows)])
         if not in_a_chat:
             outbox.mark_delivered(self._home.store, [row.id for row in rows])
+
+    def _store(self, text: str, *, yes: bool, files: Sequence[Artifact]) -> int:
+        message = Message(
+            room=self._start,
+            text=text,
+            sender="terminal",
+            role=OWNER,
+            folder=encodable(str(Path.cwd())),
+            yes=yes,
+            follows=self._follows,
+            files=[file.model_dump() for file in files],
+            home=self._home.id,
+        )
+        with self._home.store.write() as session:
+            rooms.admit(session, message)
+        return message.id

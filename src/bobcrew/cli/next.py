@@ -8,10 +8,10 @@ from pathlib import Path
 
 from bobcrew.cli import output, status, steps
 from bobcrew.cli.flags import DEFAULTS, Flags
-from bobcrew.crew.rooms import MAX_MESSAGE_CHARACTERS
 from bobcrew.runtime import leases, reasons, teaching
 from bobcrew.runtime.errors import BadInput, BobError, Busy
 from bobcrew.runtime.home import Home, open_home
+from bobcrew.runtime.inbox import MAX_MESSAGE_CHARACTERS
 from bobcrew.runtime.jobs.records import Job
 from bobcrew.workshops import answering
 from bobcrew.workshops.software import repository, upkeep

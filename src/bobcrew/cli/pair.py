@@ -3,12 +3,12 @@
 import sys
 
 from bobcrew.cli import jobs, output, sprint
-from bobcrew.crew.rooms import MAX_MESSAGE_CHARACTERS
 from bobcrew.runtime import reasons, teaching
 from bobcrew.runtime.agents.lookup import agent_named
 from bobcrew.runtime.asking import Option, Step, weigh
 from bobcrew.runtime.errors import BadInput, NeedsAnswer, Refused
 from bobcrew.runtime.home import Home, open_home
+from bobcrew.runtime.inbox import MAX_MESSAGE_CHARACTERS
 from bobcrew.runtime.jobs import attendance, records
 from bobcrew.runtime.jobs.records import Job, Status
 from bobcrew.workshops.software import backlog, planning, projects, repository, upkeep

@@ -10,9 +10,9 @@ from cyclopts import App, Parameter
 
 from bobcrew.cli import jobs, output
 from bobcrew.cli.flags import DEFAULTS, Flags
-from bobcrew.crew.rooms import MAX_MESSAGE_CHARACTERS
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.home import Home, open_home
+from bobcrew.runtime.inbox import MAX_MESSAGE_CHARACTERS
 from bobcrew.runtime.jobs import records, steering
 from bobcrew.runtime.jobs.records import Job, Status
 from bobcrew.workshops import registry

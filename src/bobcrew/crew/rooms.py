@@ -1,8 +1,7 @@
-"""Rooms and their inboxes, as the store keeps them."""
+"""Rooms, as the store keeps them: their flows, their members, and which one hears a message."""
 
 import time
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Text, bindparam, select
@@ -10,17 +9,14 @@ from sqlalchemy.orm import Mapped, Session, mapped_column, validates
 
 from bobcrew.crew import offers
 from bobcrew.crew.flow import Flow, Move, Phase, finished
-from bobcrew.runtime import inbox, outbox, secrets
-from bobcrew.runtime.artifacts import Artifact
+from bobcrew.runtime import inbox, outbox
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.inbox import Message
 from bobcrew.runtime.jobs import records
-from bobcrew.runtime.store.database import Store
 from bobcrew.runtime.store.tables import Key, Now, Serial, Table
-from bobcrew.runtime.unicode import encodable, storable
+from bobcrew.runtime.unicode import encodable
 
 GENERAL = "general"
-MAX_MESSAGE_CHARACTERS = 20_000
 MAX_ROOM_CHARACTERS = 200
 
 
@@ -148,41 +144,10 @@ def check_name(room: str) -> None:
         raise BadInput("A room's name must be text, with no NUL in it. Choose another.")
 
 
-def receive(
-    store: Store,
-    room: str,
-    text: str,
-    *,
-    sender: str,
-    role: str,
-    folder: Path | None,
-    yes: bool,
-    follows: bool = False,
-    files: Sequence[Artifact] = (),
-    home: str | None = None,
-) -> int:
-    """Store a message, before anything is done about it. Returns its id.
-
-    With `follows`, its sender goes along into any project room that is opened from `room`.
-    """
-    place = encodable(str(folder)) if folder else None
-    message = Message(room=room, text=text, sender=sender, role=role, folder=place, yes=yes, follows=follows)
-    message.files, message.home = [file.model_dump() for file in files], home
-    with store.write() as session:
-        admit(session, message)
-    return message.id
-
-
 def admit(session: Session, message: Message, *, written: float | None = None) -> None:
     """Add a new message to the inbox. One that was held up says when it was `written`: it answers nothing later."""
     check_name(message.room)
-    text = message.text
-    if not (text.strip() or message.files):
-        raise BadInput('The message is empty. Say what you want, such as "build a Minecraft house".')
-    if len(text) > MAX_MESSAGE_CHARACTERS:
-        raise BadInput(
-            f"The message has {len(text):,} characters, and the limit is {MAX_MESSAGE_CHARACTERS:,}. Shorten it."
-        )
+    inbox.check(message)
     opened(session, message.room)
     heard_in = in_hand(session, message.room)
     flow = current(session, heard_in).flow.awake()
@@ -192,16 +157,7 @@ def admit(session: Session, message: Message, *, written: float | None = None) -
             message.seen_plan = flow.plan.hash
     message.heard_until = written
     message.room = heard_in if message.follows else message.room
-    message.text = storable(secrets.redact_talk(text.strip()))
-    session.add(message)
-    inbox.ARRIVED.ring_after(session)
-
-
-def withdraw(store: Store, message: int) -> None:
-    """Close a message that its sender has given up on, so that a later turn does not act on it."""
-    with store.write() as session:
-        row = session.get_one(Message, message)
-        row.handled = row.handled or time.time()
+    inbox.add(session, message)
 
 
 def unhandled(session: Session, origin: str) -> Sequence[Message]:

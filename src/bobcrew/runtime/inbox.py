@@ -1,17 +1,23 @@
 """What people have said. A message is stored before anything is done about it."""
 
+import time
 from typing import Any
 
 from pydantic import BaseModel
 from sqlalchemy import Index, false
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy.orm import Mapped, Session, mapped_column
 
+from bobcrew.runtime import secrets
 from bobcrew.runtime.artifacts import Artifact
 from bobcrew.runtime.bells import Bell
+from bobcrew.runtime.errors import BadInput
+from bobcrew.runtime.store.database import Store
 from bobcrew.runtime.store.tables import Now, Serial, Table
+from bobcrew.runtime.unicode import storable
 
 OWNER = "owner"
 GUEST = "guest"
+MAX_MESSAGE_CHARACTERS = 20_000
 ARRIVED = Bell()
 HANDLED = Bell()
 """Rung when a message has its outcome."""
@@ -76,3 +82,26 @@ class Message(Table):
 
 WITHOUT_OUTCOME = (Message.channel.is_not(None), Message.outcome.is_(None))
 """The conditions for a served message that has yet to get one."""
+
+
+def check(message: Message) -> None:
+    text = message.text
+    if not (text.strip() or message.files):
+        raise BadInput('The message is empty. Say what you want, such as "build a Minecraft house".')
+    if len(text) > MAX_MESSAGE_CHARACTERS:
+        raise BadInput(
+            f"The message has {len(text):,} characters, and the limit is {MAX_MESSAGE_CHARACTERS:,}. Shorten it."
+        )
+
+
+def add(session: Session, message: Message) -> None:
+    message.text = storable(secrets.redact_talk(message.text.strip()))
+    session.add(message)
+    ARRIVED.ring_after(session)
+
+
+def withdraw(store: Store, message: int) -> None:
+    """Close a message that its sender has given up on, so that a later turn does not act on it."""
+    with store.write() as session:
+        row = session.get_one(Message, message)
+        row.handled = row.handled or time.time()

@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 from bobcrew.channels.messaging import courier
 from bobcrew.channels.messaging.pacing import Pace
 from bobcrew.channels.messaging.service import Later, Rate, Rejected, Unreachable
-from bobcrew.crew import rooms
 from bobcrew.crew.chats import Chat
 from bobcrew.runtime import artifacts, outbox
 from bobcrew.runtime.errors import BobError
 from bobcrew.runtime.outbox import Offer, OutboxRow, Reply
 from bobcrew.runtime.store.database import Store, StoreFailed
 from support.bob import eventually
+from support.inbox import left_waiting
 from support.pigeon import GUEST, OWNER
 from support.services import rows, serving
 
@@ -201,6 +201,6 @@ def test_what_asks_for_a_yes_hides_no_words_behind_a_link(pigeon):
 def test_a_message_that_a_killed_terminal_left_holds_back_no_mail(pigeon):
     pigeon.behaves(together=True)
     with serving() as home:
-        rooms.receive(home.store, f"telegram_{OWNER}", "hi", sender="terminal", role="owner", folder=None, yes=False)
+        left_waiting(home, f"telegram_{OWNER}", "hi", sender="terminal")
         greet(pigeon)
     assert pigeon.texts() == [NOTHING]

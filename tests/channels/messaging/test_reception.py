@@ -8,10 +8,10 @@ from sqlalchemy import update
 
 from bobcrew.channels.messaging import arrivals
 from bobcrew.channels.messaging.arrivals import Arrival
-from bobcrew.crew import people, rooms
+from bobcrew.crew import people
 from bobcrew.crew.people import Person
 from bobcrew.runtime.artifacts import ArtifactRow
-from bobcrew.runtime.inbox import Message
+from bobcrew.runtime.inbox import MAX_MESSAGE_CHARACTERS, Message
 from bobcrew.runtime.jobs.records import Job
 from bobcrew.runtime.outbox import OutboxRow
 from support.pigeon import GUEST, OWNER, attachment
@@ -100,7 +100,7 @@ def test_a_backlog_counts_by_when_it_was_written(pigeon, monkeypatch):
 def test_what_is_too_large_or_cannot_be_fetched_is_refused_in_words(pigeon, monkeypatch):
     monkeypatch.setenv("BOB_TELEGRAM__FILE_MEGABYTES", "1")
     with serving() as home:
-        pigeon.say("cancel".ljust(rooms.MAX_MESSAGE_CHARACTERS + 1, "!"))
+        pigeon.say("cancel".ljust(MAX_MESSAGE_CHARACTERS + 1, "!"))
         pigeon.awaits("the limit is 20,000")
         pigeon.say("use this", attachments=[attachment("a.txt", b"a\n" * 2**19 + b"a", size=5)])
         pigeon.awaits("limit of 1 MB")

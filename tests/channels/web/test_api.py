@@ -11,10 +11,9 @@ from bobcrew.channels import hosting
 from bobcrew.channels.web import channel, guard, intake
 from bobcrew.channels.web.shapes import MAX_KEY_CHARACTERS
 from bobcrew.crew.chats import Chat
-from bobcrew.crew.rooms import MAX_MESSAGE_CHARACTERS
 from bobcrew.runtime import artifacts, outbox
 from bobcrew.runtime.home import open_home
-from bobcrew.runtime.inbox import Message
+from bobcrew.runtime.inbox import MAX_MESSAGE_CHARACTERS, Message
 from bobcrew.runtime.outbox import OutboxRow, Reply
 from support.bob import eventually, read_independently
 from support.model_server import Refusal

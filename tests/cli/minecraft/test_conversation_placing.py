@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from bobcrew.crew import rooms, turns
+from bobcrew.crew import turns
 from bobcrew.runtime.home import open_home
 from bobcrew.runtime.jobs import records
 from bobcrew.workshops.minecraft.building import Build
@@ -13,6 +13,7 @@ from bobcrew.workshops.minecraft.placement.job import shift
 from bobcrew.workshops.protocol import Plan
 from support.bob import read_independently
 from support.game import Game
+from support.inbox import left_waiting
 from support.rcon_server import RconServer
 
 pytestmark = pytest.mark.used_home
@@ -116,7 +117,7 @@ def test_a_rebuild_asks_about_what_a_player_has_changed_and_a_second_site_leaves
 def test_a_job_for_a_busy_server_waits_its_turn(bob, game):
     home = open_home()
     for room, site in (("first", "0 70 0"), ("second", "9 70 9")):
-        rooms.receive(home.store, room, f"{CUBE} at {site}", sender="me", role="owner", folder=None, yes=True)
+        left_waiting(home, room, f"{CUBE} at {site}", sender="me", yes=True)
         with turns.turn(home, room) as turn:
             turn.handle_inbox()
     with home.store.read() as session:

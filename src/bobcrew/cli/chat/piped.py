@@ -4,8 +4,8 @@ import codecs
 import sys
 from collections.abc import Iterator
 
-from bobcrew.crew.rooms import MAX_MESSAGE_CHARACTERS
 from bobcrew.runtime import files
+from bobcrew.runtime.inbox import MAX_MESSAGE_CHARACTERS
 
 # Past this, a line is too long to be a message however it is encoded, and is refused as one.
 _MAX_LINE_BYTES = 4 * MAX_MESSAGE_CHARACTERS + 16

@@ -11,9 +11,9 @@ from bobcrew.cli.minecraft import placing, saving
 from bobcrew.cli.minecraft.options import Options
 from bobcrew.cli.minecraft.placing import Where
 from bobcrew.cli.minecraft.saving import Product
-from bobcrew.crew.rooms import MAX_MESSAGE_CHARACTERS
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.home import Home, open_home
+from bobcrew.runtime.inbox import MAX_MESSAGE_CHARACTERS
 from bobcrew.runtime.minecraft_settings import DESIGNERS
 from bobcrew.workshops.minecraft import asides, designing, plan, revising
 from bobcrew.workshops.minecraft.building import BLUEPRINT, WRITABLE
