@@ -65,9 +65,10 @@ class Hosted:
             "summary": delivery.Summary(title="Add a flag", body="What was verified.", milestone_tasks=2),
             "scratch": self.folder / "scratch",
             "fence": lambda: None,
+            "write": self.home.store.write,
         }
         place = {"job": job, "repository": self.id, "root": self.repo.root, "base": base, "head": head}
-        return delivery.deliver(self.home, **place, **usual | options)
+        return delivery.Shipment(home=self.home, **place, **usual | options).deliver()
 
     def preflight(self, **config):
         delivery.preflight(self.home, self.repo.root, Config(**config), "origin", self.latest("main"), "bob/sprint-a")

@@ -192,7 +192,6 @@ def test_without_a_forge_the_commits_are_pushed_undivided_and_nothing_else_is(gi
     )
     assert "no forge" in delivered.notes[0]
     assert github.hub.git("for-each-ref", "--format=%(refname)").split() == [f"refs/heads/{CODE}", "refs/heads/main"]
-    assert not github.sprint("b", BOTH, remote=None).pushed
 
 
 @pytest.mark.parametrize("note", ["has no branch main", "shares no history"])

@@ -4,40 +4,14 @@ import os
 
 import pytest
 
-from bobcrew.runtime.home import open_home
 from bobcrew.runtime.jobs.custody import taken_up
 from bobcrew.runtime.leases import LeaseLost
-from bobcrew.workshops import registry
-from bobcrew.workshops.software import planning
 from bobcrew.workshops.software.git import GitFailed
-from bobcrew.workshops.software.plan import stored
-from bobcrew.workshops.software.roaming import bundles, departing, mirror, stays
+from bobcrew.workshops.software.roaming import bundles, mirror, stays
 from bobcrew.workshops.software.sprint.runs import Run
 from support.bob import Repository
 
 pytestmark = pytest.mark.slow
-
-
-@pytest.fixture
-def remote(repo, tmp_path):
-    repo.git("clone", "--bare", ".", str(tmp_path / "remote.git"))
-    repo.git("remote", "add", "origin", (tmp_path / "remote.git").as_uri())
-    return Repository(tmp_path / "remote.git")
-
-
-@pytest.fixture
-def sprint(postgres, home, repo, remote):
-    site = planning.site_of(home, repo.root, agent="command:touch a")
-    plan = departing.plan_of(home, planning.as_one_task(home, site, "Greet"))
-    with home.store.write() as session:
-        return stored(plan), registry.submit(session, home, plan, "yes", detached=True)
-
-
-@pytest.fixture
-def other(sprint, tmp_path):
-    home = open_home(tmp_path / "other")
-    yield home
-    home.store.close()
 
 
 def committed(repo, size):
@@ -49,7 +23,7 @@ def committed(repo, size):
 def test_a_push_that_was_about_to_leave_changes_nothing_once_the_job_is_taken(
     sprint, home, other, repo, remote, monkeypatch
 ):
-    (planned, job), swap = sprint, mirror._swap
+    planned, job, swap = sprint.planned, sprint.job, mirror._swap
 
     def taken_meanwhile(*arguments):
         monkeypatch.setattr(mirror, "_swap", swap)
@@ -75,7 +49,7 @@ def test_a_push_that_was_about_to_leave_changes_nothing_once_the_job_is_taken(
 
 
 def test_a_change_is_stored_up_to_a_limit(sprint, home, other, repo, monkeypatch):
-    planned, job = sprint
+    planned, job = sprint.planned, sprint.job
     monkeypatch.setattr(bundles, "MAX_BUNDLE_BYTES", 10_000)
     with taken_up(home, job) as context:
         stay = stays.of(planned, context)

@@ -1,6 +1,6 @@
 """Takes checked commits to the remote and its forge, and follows their pull requests until they end."""
 
-from bobcrew.workshops.software.delivery.delivering import Delivered, Summary, deliver
+from bobcrew.workshops.software.delivery.delivering import Delivered, Shipment, Summary
 from bobcrew.workshops.software.delivery.following import sync
 from bobcrew.workshops.software.delivery.pushing import PushRejected
 from bobcrew.workshops.software.delivery.readiness import preflight
@@ -15,10 +15,10 @@ __all__ = [
     "PullRequest",
     "PushRejected",
     "Replayed",
+    "Shipment",
     "Summary",
     "branch_for",
     "default_branch",
-    "deliver",
     "has_pull_requests",
     "latest",
     "merged",

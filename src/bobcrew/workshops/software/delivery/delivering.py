@@ -1,6 +1,6 @@
 """Pushes a sprint's checked commits and opens its pull requests. Any part of it can be repeated."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,8 +21,6 @@ from bobcrew.workshops.software.git import commit_of, is_ancestor
 
 WAIT_FOR_SYNC_SECONDS = 3600.0
 
-Write = Callable[[], AbstractContextManager[Session]]
-
 
 class Summary(BaseModel, frozen=True):
     title: str
@@ -41,57 +39,10 @@ class Delivered(BaseModel, frozen=True):
     notes: tuple[str, ...] = ()
 
 
-def deliver(
-    home: Home,
-    *,
-    job: str,
-    repository: int,
-    project: str,
-    root: Path,
-    config: Config,
-    remote: str | None,
-    target: str,
-    base: str,
-    head: str,
-    branch: str,
-    summary: Summary,
-    scratch: Path,
-    fence: Callable[[], None],
-    watch: Watch | None = None,
-    write: Write | None = None,
-    keep: Callable[[str], None] | None = None,
-) -> Delivered:
-    """Offer `base..head` for `target`. If `branch` is `target`, they are added to it and nothing is opened.
+@dataclass(frozen=True, kw_only=True)
+class Shipment:
+    """Offers `base..head` for `target`. If `branch` is `target`, they are added to it and nothing is opened."""
 
-    `write` opens a transaction that fails once another process has the job. `keep` gets the commit that is about to
-    be offered, so that a process on another machine offers the same.
-    """
-    if remote is None or head == base:
-        return Delivered(branch=branch, head=head, commits=splitting.whole(root, base, head).commits, pushed=False)
-    with records.lock(home, repository, WAIT_FOR_SYNC_SECONDS):
-        return _Shipment(
-            home,
-            job,
-            repository,
-            project,
-            root,
-            config,
-            remote,
-            target,
-            base,
-            head,
-            branch,
-            summary,
-            scratch,
-            fence,
-            watch,
-            write or home.store.write,
-            keep,
-        ).deliver()
-
-
-@dataclass(frozen=True)
-class _Shipment:
     home: Home
     job: str
     repository: int
@@ -106,15 +57,23 @@ class _Shipment:
     summary: Summary
     scratch: Path
     fence: Callable[[], None]
-    watch: Watch | None
-    write: Write
-    keep: Callable[[str], None] | None
+    write: Callable[[], AbstractContextManager[Session]]
+    """Opens a transaction that fails once another process has the job."""
+    watch: Watch | None = None
+    keep: Callable[[str], None] | None = None
+    """Gets the commit that is about to be offered, so that a process on another machine offers the same."""
+    warrant: Callable[[], Mapping[str, str]] = dict
+    """Gives refs on the remote, with their commits, that any process which takes the job over deletes."""
 
     @property
     def context_branch(self) -> str:
         return f"{self.branch}-context"
 
     def deliver(self) -> Delivered:
+        with records.lock(self.home, self.repository, WAIT_FOR_SYNC_SECONDS):
+            return self._deliver()
+
+    def _deliver(self) -> Delivered:
         place = place_of(self.root, self.remote, self.config, self.home.settings)
         with self.home.store.read() as session:
             below = records.of_branch(session, self.repository, self.target)
@@ -171,13 +130,23 @@ class _Shipment:
                 raise pushing.overtaken(branch)
             updates.append(pushing.Update(branch=branch, commit=commit, expected=now))
         if updates:
-            self.fence()
-            pushing.push(self.root, self.config, self.remote, updates, self.scratch, self.watch)
+            self._send(updates, self.warrant())
         with self.write() as session:
             session.get_one(Delivery, self.job).pushed = True
             if extends:
                 session.get_one(PullRow, extends.id).heads = [*extends.heads, stack.head]
         return stack
+
+    def _send(self, updates: Sequence[pushing.Update], warrant: Mapping[str, str]) -> None:
+        """A new branch has nothing to compare with, so only the warrant stops a push that a freeze has made late."""
+        self.fence()
+        try:
+            pushing.push(self.root, self.config, self.remote, updates, self.scratch, self.watch, warrant)
+        except pushing.PushRejected as rejected:
+            if rejected.moved or not warrant:
+                raise
+            # The remote may take no atomic push, or no deletion. If the warrant is gone, the fence says so.
+            self._send(updates, {})
 
     def _plan(self, divide: bool, extends: PullRow | None) -> Delivery:
         """Dividing gives other commits each time, so the first division of a head is kept."""

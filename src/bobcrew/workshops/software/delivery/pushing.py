@@ -3,7 +3,7 @@
 import os
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -44,6 +44,12 @@ def command(remote: str, *options: str) -> tuple[str, ...]:
     return ("-c", f"remote.{remote}.mirror=false", "push", *alone, *options, "--", remote)
 
 
+def swapping(remote: str, there: Mapping[str, str], wanted: Mapping[str, str], *options: str) -> tuple[str, ...]:
+    """The whole command that sets each `wanted` ref if it is still as it was `there`. An empty commit is no ref."""
+    leases = (f"--force-with-lease={ref}:{there.get(ref, '')}" for ref in wanted)
+    return (*command(remote, *options, *leases), *(f"{commit}:{ref}" for ref, commit in wanted.items()))
+
+
 def overtaken(branch: str, output: str = "") -> PushRejected:
     message = f"Someone else has pushed to {branch}, so Bob left it as it is. Rebase onto their commits."
     return PushRejected(message, output=output, moved=True)
@@ -56,10 +62,16 @@ def push(
     updates: Sequence[Update],
     scratch: Path,
     watch: processes.Watch | None = None,
+    warrant: Mapping[str, str] | None = None,
 ) -> None:
-    """One push for all. The hook sees the files of the last update, as acceptance tests fail without their code."""
-    leases = (f"--force-with-lease=refs/heads/{update.branch}:{update.expected or ''}" for update in updates)
-    arguments = (*command(remote, *leases), *(f"{update.commit}:refs/heads/{update.branch}" for update in updates))
+    """One push for all. The hook sees the files of the last update, as acceptance tests fail without their code.
+
+    The push deletes the refs of its `warrant`, and changes nothing unless they are still at those commits.
+    """
+    warrant = warrant or {}
+    there = {f"refs/heads/{update.branch}": update.expected or "" for update in updates}
+    wanted = {f"refs/heads/{update.branch}": update.commit for update in updates} | dict.fromkeys(warrant, "")
+    arguments = swapping(remote, {**there, **warrant}, wanted, *["--atomic"] * bool(warrant))
     hook = path_in(root, "hooks") / "pre-push"
     if hook.is_file() and os.access(hook, os.X_OK):
         ran = _push_from_copy(root, config, hook, updates[-1], arguments, scratch, watch)

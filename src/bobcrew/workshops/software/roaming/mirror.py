@@ -1,7 +1,8 @@
 """The ref on the remote that shows what a sprint has landed so far.
 
 Each run of the job has its own, named by its epoch, and deletes those before it. A push compares and swaps, so one
-from a worker that was only frozen finds its ref gone, and is refused.
+from a worker that was only frozen finds its ref gone, and is refused. So is its delivery, which deletes the ref in
+the same atomic push.
 """
 
 import logging
@@ -12,6 +13,7 @@ from pathlib import Path
 from bobcrew.runtime.errors import BobError
 from bobcrew.runtime.jobs.context import Context
 from bobcrew.runtime.leases import LeaseLost
+from bobcrew.runtime.store.database import StoreFailed
 from bobcrew.workshops.software.delivery import commands, pushing
 from bobcrew.workshops.software.delivery import remote as remotes
 
@@ -21,31 +23,36 @@ CLEARED = "remote cleared"
 log = logging.getLogger(__name__)
 
 
-@dataclass(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Mirror:
     context: Context
     root: Path
     remote: str
-    _pushed: bool = False
 
-    def show(self, commit: str) -> None:
-        """The store has the commit, so a remote that is down or takes no such ref stops nothing."""
+    def show(self, commit: str) -> dict[str, str]:
+        """Returns the ref and its commit, if the remote had that while the job was still this run's.
+
+        The store has the commit, so a remote that is down or takes no such ref stops nothing.
+        """
         job = self.context.job.id
-        ref = pattern(job).replace("*", str(self._epoch))
-        self._fence()
+        shown = {pattern(job).replace("*", str(self._epoch)): commit}
         try:
             there = _refs(self.root, self.remote, job, self._epoch)
-            if ref in there or not self._pushed:
-                _swap(self.root, self.remote, there, {**dict.fromkeys(there, ""), ref: commit})
-                self._pushed = True
-        except BobError as error:
-            self.context.progress(f"What has landed is safe in the store, but is not on {self.remote} yet. {error}")
-        try:
+            # After the look, so that a ref which an adopter has deleted is not taken for one yet to be made.
+            self._fence()
+            if there != shown:
+                _swap(self.root, self.remote, there, dict.fromkeys(there, "") | shown)
             self._fence()
         except LeaseLost:
             # A first push has nothing to compare with.
             self.clear()
             raise
+        except StoreFailed:
+            raise
+        except BobError as error:
+            self.context.progress(f"What has landed is safe in the store, but is not on {self.remote} yet. {error}")
+            return {}
+        return shown
 
     def clear(self) -> bool:
         return delete(self.root, self.remote, self.context.job.id, self._epoch)
@@ -81,9 +88,8 @@ def _refs(root: Path, remote: str, job: str, epoch: float) -> dict[str, str]:
 
 
 def _swap(root: Path, remote: str, there: dict[str, str], wanted: dict[str, str]) -> None:
-    leases = (f"--force-with-lease={ref}:{there.get(ref, '')}" for ref in wanted)
     # The delivery is what a pre-push hook judges.
-    command = pushing.command(remote, "--no-verify", *leases)
-    ran = commands.attempt(root, *command, *(f"{at}:{ref}" for ref, at in wanted.items()), timeout=pushing.PUSH_SECONDS)
+    arguments = pushing.swapping(remote, there, wanted, "--no-verify")
+    ran = commands.attempt(root, *arguments, timeout=pushing.PUSH_SECONDS)
     if ran.code != 0:
         raise BobError(commands.words(ran, pushing.PUSH_SECONDS))

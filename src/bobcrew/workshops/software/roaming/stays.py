@@ -64,10 +64,9 @@ class Stay:
             bundles.unpack(self.context.home.store, job, self.local(site))
         return not self.roams or bool(commit_of(self.root, commit))
 
-    def show(self, head: str) -> None:
-        """Until a worker has the sprint, its remote hears nothing of it."""
-        if self.mirror and (self.away or self.context.job.detached):
-            self.mirror.show(head)
+    def show(self, head: str) -> dict[str, str]:
+        """Returns the remote's ref that shows it, if any. Until a worker has the sprint, the remote hears nothing."""
+        return self.mirror.show(head) if self.mirror and (self.away or self.context.job.detached) else {}
 
     def end(self, done: list[str]) -> None:
         self.places.drop_refs(done)

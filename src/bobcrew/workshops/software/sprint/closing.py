@@ -89,8 +89,8 @@ def _deliver(team: Team, standing: Standing, remote: str) -> None:
     context.explain("sprint.pull_request")
     context.progress(f"Pushing to {remote}.")
     try:
-        delivered = delivery.deliver(
-            context.home,
+        delivered = delivery.Shipment(
+            home=context.home,
             job=context.job.id,
             repository=standing.repository,
             project=team.sprint.project,
@@ -106,8 +106,9 @@ def _deliver(team: Team, standing: Standing, remote: str) -> None:
             fence=context.check,
             write=context.write,
             keep=partial(team.stay.keep, team.places.holding_ref) if team.stay.roams else None,
+            warrant=partial(team.stay.show, standing.head),
             watch=context.watch,
-        )
+        ).deliver()
     except delivery.PushRejected as rejected:
         if rejected.moved and site.extends:
             # A colleague has pushed to the pull request, so the next try begins with another rebase.
