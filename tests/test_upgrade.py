@@ -20,6 +20,7 @@ RELEASES = [
     "22de4a5e41d6f69b5581be487c8a9ee787f7372b",
     "3729eeac0ab97194fc78a2089584deb773cdff85",
     "8b39c90b2bc1915f34df41c94732ff5e89ad8adc",
+    "f06ff363f9ca9cb4cd1bcdd3b090d2607ac7d04d",
 ]
 
 
