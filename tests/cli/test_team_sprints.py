@@ -14,7 +14,7 @@ from bobcrew.workshops.software.config import Config
 from bobcrew.workshops.software.sprint.budget import Budget
 from bobcrew.workshops.software.workshop import SoftwareWorkshop
 from support import chores
-from support.bob import Bob, Repository, eventually
+from support.bob import Bob, Repository, eventually, freeze
 from support.crew import Crew, has_ended, statuses
 from support.hosted import Hosted, hosted
 from support.repeats import long
@@ -49,7 +49,7 @@ class Team:
     def freeze(self, worker):
         """Outside any transaction, so that the test need not wait for the database to end one."""
         with self.site.home.store.write():
-            worker.send_signal(signal.SIGSTOP)
+            freeze(worker)
 
     def helper_refs(self):
         """The subject of each one's commit."""

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import nucleation
+import psutil
 
 from support.forks import Forked
 
@@ -143,6 +144,18 @@ def eventually(condition, seconds=90):
         time.sleep(min(max(0.05, 3 * (time.thread_time() - used)), 0.5))
         used = time.thread_time()
     return value
+
+
+def freeze(process):
+    """Its other threads run on until the one that gets the signal has had the processor."""
+    process.send_signal(signal.SIGSTOP)
+
+    def has_stopped():
+        with contextlib.suppress(psutil.NoSuchProcess):
+            threads = psutil.Process(process.pid).threads() if psutil.LINUX else []
+            return all(psutil.Process(thread.id).status() == psutil.STATUS_STOPPED for thread in threads)
+
+    eventually(has_stopped)
 
 
 def read_independently(path):

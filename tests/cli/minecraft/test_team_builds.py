@@ -13,7 +13,7 @@ from bobcrew.workshops.minecraft.placement import equipment
 from bobcrew.workshops.minecraft.placement.job import shift
 from bobcrew.workshops.minecraft.placement.orders import Server
 from support import posts
-from support.bob import eventually, read_independently
+from support.bob import eventually, freeze, read_independently
 from support.game import OVERWORLD
 
 
@@ -65,7 +65,7 @@ def test_a_frozen_worker_touches_neither_the_adopters_blocks_nor_its_chunks(post
     def watch(command):
         senders.append((threading.current_thread(), command))
         if posts.sets(command) and len(game.blocks()) == 30 and not frozen.is_set():
-            first.send_signal(signal.SIGSTOP)
+            freeze(first)
             frozen.set()
         elif posts.sets(command) and len(game.blocks()) == 90 and not adopted.is_set():
             adopted.set()
