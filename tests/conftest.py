@@ -163,13 +163,13 @@ def _small_pictures(request, monkeypatch):
 def empty_databases(tmp_path_factory):
     """Made once by Bob and DBOS, as their migrations take longer than most tests."""
     from bobcrew.runtime.home import Fresh, Home
-    from bobcrew.runtime.jobs import engine
+    from bobcrew.runtime.jobs import workflows
     from bobcrew.runtime.settings import Settings
     from bobcrew.runtime.store.database import Store
 
     folder = tmp_path_factory.mktemp("databases")
     home = Home(path=folder, settings=Settings.model_construct(), store=Store(folder))
-    with engine._launched(engine._Launch(Fresh(home), advance=None), []):
+    with workflows.launched(workflows.Launch(Fresh(home), advance=None)):
         pass
     home.store.close()
     for name in ("bob.db", "jobs.db"):

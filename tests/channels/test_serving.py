@@ -43,7 +43,7 @@ def test_waits_double_up_to_the_longest_and_start_afresh_after_a_steady_run():
 def test_with_no_channel_it_says_how_to_add_one_and_is_a_worker_until_interrupted(bob, monkeypatch):
     counted = []
 
-    def due(me):
+    def due(me, launch):
         counted.append(workers.running(me.fresh.home))
         raise KeyboardInterrupt
 

@@ -16,7 +16,7 @@ from bobcrew.runtime.jobs.context import noted
 from bobcrew.runtime.outbox import OutboxRow
 from support import chores
 from support import postgres as postgresql
-from support.bob import eventually, read_independently
+from support.bob import eventually, freeze, read_independently
 
 pytestmark = pytest.mark.slow
 BRIEF = {"BOB_LEASE_SECONDS": "3"}
@@ -44,6 +44,12 @@ def held(home, title="roam hold"):
     return job
 
 
+def queues_holding(home, job):
+    query = text("SELECT count(*) FROM dbos.workflow_status WHERE status = 'ENQUEUED' AND workflow_uuid LIKE :job")
+    with home.store.read() as session:
+        return session.scalar(query, {"job": f"{job}-%"})
+
+
 def is_gone(pid):
     return not psutil.pid_exists(pid)
 
@@ -62,20 +68,23 @@ def test_what_one_machine_built_is_read_on_another(postgres, bob, machine):
 
 def test_jobs_spread_over_the_workers_that_may_carry_them(bob, home, machine):
     a, b = machine("a", SAW="1", BOB_DAILY_BUDGET="3"), machine("b", BOB_DAILY_BUDGET="3")
-    a.worker(), b.worker("--jobs", "2")
+    a.worker("--jobs", "4"), b.worker("--jobs", "2")
     spread = [chores.submit(home, f"roam hold {number}") for number in range(6)]
     own, stuck = chores.submit(home, "mine"), chores.submit(home, "roam need LATHE")
     eventually(lambda: all(map(chores.agents, spread)))
     listed = bob("jobs", "workers")["workers"]
-    assert [(worker["places"], len(worker["jobs"])) for worker in listed] == [(8, 4), (2, 2)]
+    assert [(worker["places"], len(worker["jobs"])) for worker in listed] == [(4, 4), (2, 2)]
     where = {job["id"]: job["machine"] for job in bob("jobs")["jobs"]}
     assert all(where[job] == worker["machine"] for worker in listed for job in worker["jobs"])
+    spread.insert(0, seventh := chores.submit(home, "roam"))
+    eventually(lambda: queues_holding(home, seventh) == 2)
+    assert chores.done(seventh) == []
     cancelled = spread.pop()
     assert bob("jobs", "cancel", cancelled)["status"] == "cancelled"
     eventually(lambda: is_gone(*chores.agents(cancelled)))
     chores.let_go()
     ends(home, *spread, picky := chores.submit(home, "roam spend need SAW"))
-    assert [len(chores.done(job)) for job in spread] == [2] * 5
+    assert [len(chores.done(job)) for job in spread] == [2] * 6
     assert chores.done(picky) == ["first a", "second a"]
 
     elsewhere = open_home(b.home)
@@ -120,10 +129,24 @@ def test_commands_elsewhere_leave_a_job_to_its_own_machine(bob, home, machine, m
     assert len(started) == 3
 
 
+def test_a_job_in_a_frozen_workers_queue_need_not_wait_for_its_lease(home, machine):
+    frozen = machine("a", BOB_LEASE_SECONDS="3600").worker("--jobs", "1")
+    held(home)
+    job = chores.submit(home, "roam")
+    eventually(lambda: queues_holding(home, job))
+    freeze(frozen)
+    machine("b", BOB_LEASE_SECONDS="3600").worker()
+    ends(home, job)
+    frozen.send_signal(signal.SIGCONT)
+    chores.let_go()
+    eventually(lambda: not queues_holding(home, job))
+    assert chores.done(job) == ["first b", "second b"]
+
+
 def test_a_frozen_worker_is_replaced_records_nothing_and_works_on(home, machine):
     frozen = machine("a", SAW="1", **BRIEF).worker()
     job = held(home)
-    frozen.send_signal(signal.SIGSTOP)
+    freeze(frozen)
     machine("b").worker()
     eventually(lambda: len(chores.agents(job)) == 2)
     frozen.send_signal(signal.SIGCONT)
@@ -246,7 +269,7 @@ def test_a_silent_workers_jobs_are_adopted_within_a_minute(home, machine):
     """On one machine a death is noticed at once. A freeze is what the death of another machine looks like."""
     silent = machine("a").worker()
     running = held(home)
-    silent.send_signal(signal.SIGSTOP)
+    freeze(silent)
     began, queued = time.monotonic(), chores.submit(home, "roam")
     with home.store.write() as session:
         job = records.find(session, queued)

@@ -4,29 +4,21 @@ import errno
 import os
 import threading
 import time
-from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from bobcrew.runtime import leases
 from bobcrew.runtime.errors import BobError
 from bobcrew.runtime.home import Fresh
-from bobcrew.runtime.jobs import outages, records, roster, routing
+from bobcrew.runtime.jobs import enrolment, outages, records, roster, routing
 from bobcrew.runtime.jobs.enrolment import Dismissed, Enrolment
 from bobcrew.runtime.jobs.records import Job, Result
 from bobcrew.runtime.jobs.roster import Worker
 from bobcrew.runtime.store import waiting
-
-
-def worker(name, places=8, draining=False, **lacks):
-    return Worker(id=name, home=name, places=places, draining=draining, lacks=lacks)
-
-
-def shared_out(jobs, workers, **load):
-    return routing.share(jobs, workers, load, shared=True)
+from support.bob import eventually
 
 
 def add(home, *names, **fields):
@@ -42,21 +34,35 @@ def enrolled(home, places=8):
     return one
 
 
+def wanted(one, *carried):
+    return [job.id for job in one.look(carried).wanted]
+
+
 def claimed(one):
-    return [claim.job.id for claim in one.claim()]
+    return [job.id for job in one.look(()).wanted if one.claim(job.id, job.runs + 1)]
 
 
-def test_jobs_go_to_the_least_busy_worker_with_a_place():
-    jobs = [Job(id=str(number), roams=True, home="x") for number in range(7)]
-    workers = [worker("a"), worker("b"), worker("c", places=1), worker("d", draining=True)]
-    assert Counter(shared_out(jobs, workers, a=2).values()) == {"a": 2, "b": 4, "c": 1}
-    assert shared_out(jobs, [worker("a", places=2)], a=2) == {}
+def test_a_job_may_go_only_where_its_files_are_or_nothing_is_lacking():
+    jobs = [Job(id="j", roams=True, home="a"), Job(id="k", home="b"), Job(id="m", home="gone")]
+    team = [Worker(home="a", lacks={}), Worker(home="b", lacks={"j": "No saw."})]
+    assert [[job.id for job in jobs if routing.may_take(one, job, shared=True)] for one in team] == [["j"], ["k"]]
 
 
-def test_a_job_goes_only_where_it_may_and_rather_where_its_files_are():
-    jobs = [Job(id="j", roams=True, home="a", carrier="b"), Job(id="k", home="b"), Job(id="m", home="gone")]
-    assert shared_out(jobs, [worker("a"), worker("b")]) == {"j": "b", "k": "b"}
-    assert shared_out(jobs, [worker("a"), worker("b", j="No saw.")], a=5) == {"j": "a", "k": "b"}
+@pytest.mark.parametrize(("more", "then"), [(-0.01, []), (0, ["a"])])
+def test_a_busy_worker_gives_the_others_a_head_start(home, monkeypatch, more, then):
+    clock = SimpleNamespace(monotonic=lambda: 0.0)
+    monkeypatch.setattr(enrolment, "time", clock)
+    add(home, "a")
+    busy = enrolled(home)
+    assert wanted(busy, "other") == ["a"]
+    assert (wanted(enrolled(home)), wanted(busy, "other")) == (["a"], [])
+    clock.monotonic = lambda: enrolment.HEAD_START_SECONDS + more
+    assert wanted(busy, "other") == then
+
+
+def test_a_worker_that_wakes_does_not_take_up_a_job_that_it_still_carries(home):
+    add(home, "a", "b")
+    assert wanted(enrolled(home), "a") == ["b"]
 
 
 def test_workers_that_claim_at_once_get_each_job_once(home):
@@ -67,7 +73,45 @@ def test_workers_that_claim_at_once_get_each_job_once(home):
     assert sorted(shares) == list("abcdef")
 
 
-def test_a_job_in_a_dead_workers_queue_is_claimed_again(home):
+@pytest.mark.parametrize("change", [{"paused": True}, {"runs": 1}, {"ending": "cancelled"}, {"detached": False}])
+def test_a_job_that_changed_while_it_was_queued_is_not_claimed(home, change):
+    add(home, "a")
+    assert wanted(one := enrolled(home)) == ["a"]
+    with home.store.write() as session:
+        session.execute(update(Job).values(change))
+    assert not one.claim("a", 1)
+
+
+@pytest.mark.slow
+def test_jobs_wait_in_the_queue_once_each_and_one_that_was_begun_goes_first(home, monkeypatch):
+    from dbos import DBOS
+
+    from bobcrew.runtime.jobs import engine
+
+    def queued():
+        return sorted(one.workflow_id[:3] for one in DBOS.list_workflows(status="ENQUEUED"))
+
+    def advance(context):
+        order.append(context.job.id)
+        if order == ["a"]:
+            add(home, "b", "c", "d")
+            eventually(lambda: queued() == ["b-1", "c-1", "d-1"])
+            with home.store.write() as session:
+                records.find(session, "d").runs = 1
+            eventually(lambda: queued() == ["b-1", "c-1", "d-2"])
+        if len(order) == 4:
+            closing.set()
+        return Result(ok=True, report="")
+
+    monkeypatch.setattr(engine, "POLL_SECONDS", 0.02)
+    add(home, "a")
+    order, closing = [], threading.Event()
+    engine.work(home, advance, list, closing, places=1)
+    with home.store.read() as session:
+        assert (order, {job.ending for job in session.scalars(select(Job))}) == (list("adbc"), {"done"})
+
+
+def test_a_job_that_a_dead_worker_claimed_is_claimed_again(home):
     add(home, "a")
     first = enrolled(home)
     assert claimed(first) == ["a"]
@@ -108,7 +152,7 @@ def test_a_worker_is_forgotten_after_a_long_silence(home, more, is_gone):
         assert roster.gone(session) == [one.id] * is_gone
         roster.forget(session, one.id)
     with pytest.raises(Dismissed, match="Start it again"):
-        one.claim()
+        one.look(())
 
 
 @pytest.mark.parametrize(("age", "renewed"), [(14, False), (16, True)])
@@ -136,9 +180,9 @@ def test_a_machines_clock_has_no_say_in_a_lease(postgres, home, monkeypatch, ske
 
 @pytest.mark.slow
 def test_old_workflows_and_stopped_workers_are_cleared_out(home, monkeypatch):
-    from dbos import DBOS
+    from dbos import DBOS, SetWorkflowID
 
-    from bobcrew.runtime.jobs import engine, queues
+    from bobcrew.runtime.jobs import engine, queues, workflows
 
     def advance(context):
         closing.set()
@@ -146,19 +190,21 @@ def test_old_workflows_and_stopped_workers_are_cleared_out(home, monkeypatch):
 
     def kept():
         queues.prune(home)
-        return [workflow.workflow_id for workflow in DBOS.list_workflows()]
+        return [workflow.workflow_id[:3] for workflow in DBOS.list_workflows()]
 
     add(home, "a")
     engine.work(home, advance, list, closing := threading.Event())
-    with engine._launched(engine._Launch(Fresh(home), None), []):
+    with workflows.launched(workflows.Launch(Fresh(home), None)):
         assert (kept(), DBOS.list_queues()) == (["a-1"], [])
         monkeypatch.setattr(queues, "KEPT_SECONDS", -1)
         with home.store.write() as session:
             records.find(session, "a").finished = None
             assert session.scalars(select(Worker)).all() == []
-        with leases.hold(home.store, "job a"):
-            assert kept() == ["a-1"]
-        assert kept() == []
+        DBOS.register_queue("unheard")
+        for job in "ab":
+            with SetWorkflowID(f"{job}-2"):
+                DBOS.enqueue_workflow("unheard", workflows.carry, job, 2)
+        assert kept() == ["a-2"]
 
 
 @pytest.mark.parametrize("places", [0, roster.MAX_PLACES + 1])

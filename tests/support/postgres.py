@@ -75,14 +75,14 @@ class Server:
     @cache  # noqa: B019
     def _made(self):
         from bobcrew.runtime.home import Fresh, Home
-        from bobcrew.runtime.jobs import engine
+        from bobcrew.runtime.jobs import workflows
         from bobcrew.runtime.settings import Settings
         from bobcrew.runtime.store.database import Store
 
         url = self.database(empty=True)
         with tempfile.TemporaryDirectory() as folder:
             home = Home(path=Path(folder), settings=Settings.model_construct(), store=Store(Path(folder), url))
-            with engine._launched(engine._Launch(Fresh(home), advance=None), []):
+            with workflows.launched(workflows.Launch(Fresh(home), advance=None)):
                 pass
             home.store.close()
         name = url.rpartition("/")[2]

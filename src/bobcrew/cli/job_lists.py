@@ -27,7 +27,7 @@ def list_jobs() -> None:
 def list_workers() -> None:
     """List the running workers, and the jobs that each has."""
     with open_home().store.read() as session:
-        jobs = [job for job in records.unfinished(session) if routing.load(session, [job])]
+        jobs = [job for job in records.unfinished(session) if routing.has_worker(session, job)]
         workers: list[dict[str, Any]] = [
             {
                 "id": worker.id,

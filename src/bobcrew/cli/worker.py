@@ -46,10 +46,10 @@ def work(home: Home, places: int = roster.PLACES, *, answers: bool = False) -> N
 
 
 def stopped(text: str) -> None:
-    from bobcrew.runtime.jobs import engine
+    from bobcrew.runtime.jobs import workflows
 
     output.result(text, stopped=True)
-    if engine.stragglers:
+    if workflows.stragglers:
         # Python would wait for their threads, which may be inside a call that nothing can interrupt.
         sys.stderr.flush()
         os._exit(0)

@@ -10,7 +10,7 @@ import pytest
 from bobcrew.cli import output
 from bobcrew.runtime import leases
 from bobcrew.runtime.errors import BadInput
-from bobcrew.runtime.jobs import engine, records, routing, stalls
+from bobcrew.runtime.jobs import engine, records, routing, stalls, workflows
 from bobcrew.runtime.leases import LeaseRow
 from bobcrew.workshops import registry
 from bobcrew.workshops.minecraft import formats
@@ -50,7 +50,7 @@ def _no_pictures_or_launches(request, monkeypatch):
     """They are most of the time that a small build takes, so a test has them only if it asks to be `whole`."""
 
     def run_here(context, advance, show):
-        while engine._step(advance, context) is None:
+        while workflows.step(advance, context) is None:
             pass
 
     if "whole" not in request.fixturenames:

@@ -1,1 +1,1 @@
-"""Durable jobs. Only `engine` and `queues` import DBOS, so reading or submitting a job stays quick."""
+"""Durable jobs. Only `engine`, `workflows` and `queues` import DBOS, so reading or submitting a job stays quick."""

@@ -1,4 +1,4 @@
-"""The parts of one job that run side by side. The engine runs each as a child workflow."""
+"""The parts of one job that run side by side. Each is a child workflow."""
 
 import threading
 from collections.abc import Callable

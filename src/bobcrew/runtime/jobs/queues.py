@@ -1,22 +1,25 @@
 """DBOS's side of the store: opening it, a worker's queues in it, and clearing out what is over."""
 
 import uuid
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 
-from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer
+from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID
 
-from bobcrew.runtime import leases
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs import records, roster
+from bobcrew.runtime.jobs.enrolment import Outlook
 from bobcrew.runtime.store import clock, waiting
 from bobcrew.runtime.store.database import StoreFailed
 
 QUEUE_SECONDS = 2.0
-"""How soon a worker notices what had to wait in its queue for a free place."""
+"""How often DBOS looks into a queue that nobody wakes."""
 ERRANDS_AT_ONCE = 4
 KEPT_SECONDS = 3600.0
-"""Nothing reads a workflow once it is over. One that is younger may still be about to take its job up."""
+"""Nothing reads a workflow once it is over."""
 PRUNED_AT_ONCE = 2000
+_BEGUN, _NEW = 1, 2
+"""Priorities: a job that lost its worker does not go to the back of the queue."""
 
 
 def of(worker: str) -> tuple[str, str]:
@@ -24,7 +27,7 @@ def of(worker: str) -> tuple[str, str]:
     return f"jobs {worker}", f"errands {worker}"
 
 
-def launch(home: Home, heard: list[str]) -> None:
+def launch(home: Home, heard: Sequence[str]) -> None:
     store = home.store
     system = store.url if store.is_shared else store.url.set(database=str(home.path / "jobs.db"))
     config: DBOSConfig = {
@@ -56,14 +59,38 @@ def register(worker: str, places: int) -> None:
         DBOS.register_queue(name, worker_concurrency=at_once, polling_interval_sec=QUEUE_SECONDS)
 
 
+def offer(worker: str, carry: Callable[[str, int], str], outlook: Outlook) -> None:
+    """Keep each job that the worker wants in its queue. Others do the same, and the first to start a run has it."""
+    if not outlook.wanted:
+        return
+    queue, _ = of(worker)
+    found = DBOS.list_workflows(queue_name=queue, status="ENQUEUED", load_input=False, load_output=False)
+    waiting = {one.workflow_id: one.workflow_id.rpartition("-")[0] for one in found}
+    # The queue was read after the outlook, so these runs began elsewhere, and no workflow here can still claim one.
+    if overtaken := [id_ for id_, run in waiting.items() if run not in outlook.runs]:
+        DBOS.delete_workflows(overtaken)
+    offered = set(waiting.values())
+    for job in outlook.wanted:
+        if job.next_run not in offered:
+            # DBOS takes an id once, and a workflow that found its job paused has used one up.
+            with SetWorkflowID(f"{job.next_run}-{uuid.uuid4().hex[:12]}"):
+                if job.id in outlook.hosted:
+                    DBOS.start_workflow(carry, job.id, job.runs + 1)
+                else:
+                    with SetEnqueueOptions(priority=_BEGUN if job.runs else _NEW):
+                        DBOS.enqueue_workflow(queue, carry, job.id, job.runs + 1)
+    DBOS.wake_queue(queue)
+
+
 def prune(home: Home) -> None:
-    """Delete the old workflows of the jobs that are not running, and all trace of the workers that are gone."""
+    """Delete the old workflows, but for those that a job may still need, and all trace of the workers that are gone."""
     with home.store.read() as session:
         before = datetime.fromtimestamp(clock.now(session) - KEPT_SECONDS, UTC).isoformat()
-        running = tuple(f"{job.id}-" for job in records.unfinished(session) if leases.is_held(session, job.lease))
+        unfinished = tuple(f"{job.id}-" for job in records.unfinished(session))
         gone = roster.gone(session)
     old = DBOS.list_workflows(end_time=before, limit=PRUNED_AT_ONCE, load_input=False, load_output=False)
-    if over := [one.workflow_id for one in old if not one.workflow_id.startswith(running)]:
+    needed = {one.workflow_id for one in old if one.status != "SUCCESS" and one.workflow_id.startswith(unfinished)}
+    if over := [one.workflow_id for one in old if one.workflow_id not in needed]:
         DBOS.delete_workflows(over)
     for worker in gone:
         for name in of(worker):

@@ -62,11 +62,11 @@ class Job(Table):
     carrier: Mapped[str | None]
     """The id of the home that took it up last."""
     worker: Mapped[str | None]
-    """The id of the worker that it was dispatched to last. None if a command took it up since."""
+    """The id of the worker that claimed it last. None if a command took it up since."""
     runs: Mapped[int] = mapped_column(default=0)
-    """How many workflows have been started for it."""
+    """How many times a process has set out to carry it."""
     dispatched: Mapped[float | None]
-    """When a workflow that has not yet taken the job up was queued, by the database's clock."""
+    """When it was postponed, or claimed by a worker that has not yet taken it up, by the database's clock."""
     cancelling: Mapped[bool] = mapped_column(default=False)
     paused: Mapped[bool] = mapped_column(default=False, server_default=false())
     """Whether the user has asked it to start nothing new."""
@@ -80,6 +80,10 @@ class Job(Table):
     @property
     def lease(self) -> str:
         return f"job {self.id}"
+
+    @property
+    def next_run(self) -> str:
+        return f"{self.id}-{self.runs + 1}"
 
     @property
     def result(self) -> Result | None:

@@ -1,7 +1,4 @@
-"""Which worker's queue a job belongs in. DBOS knows neither what a worker lacks nor how busy the others are."""
-
-from collections import Counter
-from collections.abc import Mapping, Sequence
+"""Whether a job wants a worker, and which workers may take it."""
 
 from sqlalchemy.orm import Session
 
@@ -25,29 +22,17 @@ def is_own(home: Home, job: Job) -> bool:
 
 
 def may_take(worker: Worker, job: Job, *, shared: bool) -> bool:
-    """A worker that has not yet looked at a roaming job counts as able, so that the first to look does not take all."""
+    """A worker that has not yet looked at a roaming job counts as able."""
     return not worker.lacks.get(job.id) and (job.roams or not shared or owner(job) in (None, worker.home))
 
 
-def share(jobs: Sequence[Job], workers: Sequence[Worker], load: Mapping[str, int], *, shared: bool) -> dict[str, str]:
-    """The worker for each job that has one: the least busy that may take it, or of those the one with its files."""
-    busy, shares = Counter(load), {}
-    for job in jobs:
-        free = [w for w in workers if not w.draining and busy[w.id] < w.places and may_take(w, job, shared=shared)]
-        if free:
-            chosen = min(free, key=lambda worker: (busy[worker.id], worker.home != (job.carrier or job.home)))
-            shares[job.id] = chosen.id
-            busy[chosen.id] += 1
-    return shares
-
-
-def load(session: Session, jobs: Sequence[Job]) -> Counter[str]:
-    """How many of the jobs each worker is carrying, or has in its queue."""
-    return Counter(job.worker for job in jobs if job.worker and (job.dispatched or leases.is_held(session, job.lease)))
+def has_worker(session: Session, job: Job) -> bool:
+    """Whether a worker is carrying it, or is about to."""
+    return bool(job.worker and (job.dispatched or leases.is_held(session, job.lease)))
 
 
 def is_due(session: Session, job: Job, patience: float) -> bool:
-    """Whether it wants a worker now. One that is in a live worker's queue, or postponed, is left for `patience`."""
+    """Whether it wants a worker now. One that a live worker has claimed, or that was postponed, waits `patience`."""
     if not job.detached or hosts.is_hosted_elsewhere(session, job.resource):
         return False
     fresh = job.dispatched and clock.now(session) - job.dispatched <= patience

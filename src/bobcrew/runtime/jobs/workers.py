@@ -43,6 +43,6 @@ def _is_wanted(home: Home, job_id: str) -> bool | None:
         if not job.roams:
             return routing.is_own(home, job)
         verdicts = [worker.lacks.get(job_id) for worker in workers]
-        if "" in verdicts or job.finished or routing.load(session, [job]):
+        if "" in verdicts or job.finished or routing.has_worker(session, job):
             return False
         return None if None in verdicts else True
