@@ -49,6 +49,7 @@ def test_a_job_may_go_only_where_its_files_are_or_nothing_is_lacking():
 
 
 @pytest.mark.parametrize(("more", "then"), [(-0.01, []), (0, ["a"])])
+@pytest.mark.both_databases
 def test_a_busy_worker_gives_the_others_a_head_start(home, monkeypatch, more, then):
     clock = SimpleNamespace(monotonic=lambda: 0.0)
     monkeypatch.setattr(enrolment, "time", clock)
@@ -60,11 +61,13 @@ def test_a_busy_worker_gives_the_others_a_head_start(home, monkeypatch, more, th
     assert wanted(busy, "other") == then
 
 
+@pytest.mark.both_databases
 def test_a_worker_that_wakes_does_not_take_up_a_job_that_it_still_carries(home):
     add(home, "a", "b")
     assert wanted(enrolled(home), "a") == ["b"]
 
 
+@pytest.mark.both_databases
 def test_workers_that_claim_at_once_get_each_job_once(home):
     add(home, *"abcdef")
     team = [enrolled(home) for _ in range(3)]
@@ -74,6 +77,7 @@ def test_workers_that_claim_at_once_get_each_job_once(home):
 
 
 @pytest.mark.parametrize("change", [{"paused": True}, {"runs": 1}, {"ending": "cancelled"}, {"detached": False}])
+@pytest.mark.both_databases
 def test_a_job_that_changed_while_it_was_queued_is_not_claimed(home, change):
     add(home, "a")
     assert wanted(one := enrolled(home)) == ["a"]
@@ -83,6 +87,7 @@ def test_a_job_that_changed_while_it_was_queued_is_not_claimed(home, change):
 
 
 @pytest.mark.slow
+@pytest.mark.both_databases
 def test_jobs_wait_in_the_queue_once_each_and_one_that_was_begun_goes_first(home, monkeypatch):
     from dbos import DBOS
 
@@ -111,6 +116,7 @@ def test_jobs_wait_in_the_queue_once_each_and_one_that_was_begun_goes_first(home
         assert (order, {job.ending for job in session.scalars(select(Job))}) == (list("adbc"), {"done"})
 
 
+@pytest.mark.both_databases
 def test_a_job_that_a_dead_worker_claimed_is_claimed_again(home):
     add(home, "a")
     first = enrolled(home)
@@ -123,6 +129,7 @@ def test_a_job_that_a_dead_worker_claimed_is_claimed_again(home):
 
 
 @pytest.mark.parametrize(("spare", "taken"), [(0, ["a"]), (-1, [])])
+@pytest.mark.both_databases
 def test_a_worker_with_a_full_disk_takes_nothing_and_says_so(home, monkeypatch, spare, taken):
     monkeypatch.setattr("shutil.disk_usage", lambda path: SimpleNamespace(free=outages.LEAST_FREE_BYTES + spare))
     add(home, "a")
@@ -145,6 +152,7 @@ def test_a_transaction_may_stand_still_for_half_a_lease_within_bounds(lease, idl
 
 
 @pytest.mark.parametrize(("more", "is_gone"), [(-60, False), (60, True)])
+@pytest.mark.both_databases
 def test_a_worker_is_forgotten_after_a_long_silence(home, more, is_gone):
     one = enrolled(home)
     with home.store.write() as session:
@@ -156,6 +164,7 @@ def test_a_worker_is_forgotten_after_a_long_silence(home, more, is_gone):
 
 
 @pytest.mark.parametrize(("age", "renewed"), [(14, False), (16, True)])
+@pytest.mark.both_databases
 def test_a_lease_that_is_half_over_is_renewed_before_a_change_outside(home, age, renewed):
     lease = leases.take(home.store, "thing")
     with home.store.write() as session:
@@ -179,6 +188,7 @@ def test_a_machines_clock_has_no_say_in_a_lease(postgres, home, monkeypatch, ske
 
 
 @pytest.mark.slow
+@pytest.mark.both_databases
 def test_old_workflows_and_stopped_workers_are_cleared_out(home, monkeypatch):
     from dbos import DBOS, SetWorkflowID
 
