@@ -40,7 +40,8 @@ def left_in(home):
     return [path.name for path in (home / "minecraft").iterdir()]
 
 
-def test_the_first_use_installs_the_pinned_packages_with_the_users_npm_settings(program, tmp_path, monkeypatch, capsys):
+def test_the_first_use_installs_the_pinned_packages_with_the_users_npm_settings(program, tmp_path, monkeypatch, caplog):
+    caplog.set_level("INFO", "bobcrew")
     program("npm", NPM + FINISH)
     for name, value in {"NODE_EXTRA_CA_CERTS": "ca.pem", "npm_config_registry": "mirror"}.items():
         monkeypatch.setenv(name, value)
@@ -50,8 +51,7 @@ def test_the_first_use_installs_the_pinned_packages_with_the_users_npm_settings(
     assert (tmp_path / "user" / "calls").read_text() == "ca.pem mirror \n"
     pinned = json.loads((folder / "package.json").read_text())["dependencies"]
     assert {f"{name}@{version}" for name, version in pinned.items()} < set(tools.WANTED[tools.minecraft].split())
-    printed = capsys.readouterr()
-    assert (printed.out, printed.err.count("Installing mineflayer 4.39.0")) == ("", 1)
+    assert caplog.text.count("Installing mineflayer 4.39.0") == 1
 
 
 @pytest.mark.parametrize(("ending", "cause"), [("echo E404 gone >&2; exit 1", "E404 gone"), ("", "no reason")])

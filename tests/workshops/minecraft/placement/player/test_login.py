@@ -145,7 +145,7 @@ def test_an_account_that_is_no_name_is_refused(home, account):
 
 
 @pytest.mark.slow
-def test_a_microsoft_login_shows_its_code_and_keeps_its_tokens_private(bob, home, capsys):
+def test_a_microsoft_login_shows_its_code_and_keeps_its_tokens_private(bob, home, caplog):
     """Against a stand-in for mineflayer, as no test may reach Microsoft."""
     for name, code in STAND_INS.items():
         (package := installing.folder_in(home.path) / "node_modules" / name).mkdir(parents=True)
@@ -153,7 +153,7 @@ def test_a_microsoft_login_shows_its_code_and_keeps_its_tokens_private(bob, home
     with pytest.raises(Rejected, match=r"could not sign in to Microsoft as me@x\.test: does the account own"):
         join(home, SERVER.model_copy(update={"login": "microsoft", "account": "me@x.test"}))
     words = "To sign the bot in as me@x.test, open https://x.test and enter AB12."
-    assert capsys.readouterr() == ("", f"{words}\n")
+    assert caplog.messages == [words]
     account = "--player", "127.0.0.1:9", "--login", "microsoft", "--account", "me@x.test"
     bob("mc", "build", "a cube", "--at", "0,5,0", *account, code=1)
     with home.store.read() as session:

@@ -1,6 +1,6 @@
 """The player bot: mineflayer behind `World`."""
 
-import sys
+import logging
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +16,8 @@ from bobcrew.workshops.minecraft.placement.player.world import PlayerWorld
 from bobcrew.workshops.minecraft.placement.world import Check, Tell
 
 __all__ = ["PlayerWorld", "Said", "joined"]
+
+log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -41,7 +43,7 @@ def joined(
     with seat.door.taken(check):
         world = _shared(seat.login, check)
         if world is None:
-            seat.login = _logged_in(home, server, version, check, tell or _show)
+            seat.login = _logged_in(home, server, version, check, tell or log.warning)
             world = _admitted(seat.login, check)
         login = seat.login
     assert login
@@ -75,7 +77,3 @@ def _logged_in(home: Home, server: Server, version: str | None, check: Check, te
         login.bridge.close()
         raise
     return login
-
-
-def _show(words: str) -> None:
-    print(words, file=sys.stderr, flush=True)

@@ -1,10 +1,10 @@
 """Finds Node.js, and installs mineflayer in Bob's home on first use."""
 
 import json
+import logging
 import os
 import re
 import shutil
-import sys
 import tempfile
 from pathlib import Path
 
@@ -23,6 +23,8 @@ _NPM = (
     "--engine-strict=false",
 )
 _GET_NODE = f"Install Node.js {OLDEST_NODE} or later from https://nodejs.org, or connect by RCON, which needs none."
+
+log = logging.getLogger(__name__)
 
 
 def folder_in(home: Path) -> Path:
@@ -50,7 +52,7 @@ def installed(home: Path, check: Check) -> Path:
     npm = shutil.which("npm")
     if npm is None:
         raise BobError(f"Bob installs the player bot with npm, and there is no `npm` on the PATH. {_GET_NODE}")
-    print(f"Installing mineflayer {PACKAGES['mineflayer']} in {folder}. It takes about 500 MB, once.", file=sys.stderr)
+    log.info("Installing mineflayer %s in %s. It takes about 500 MB, once.", PACKAGES["mineflayer"], folder)
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         _clear_abandoned(folder.parent)
@@ -64,7 +66,7 @@ def installed(home: Path, check: Check) -> Path:
         # Of two at once, the first to finish has installed it for both.
         if not folder.exists():
             raise BobError(f"Cannot write to {folder.parent}: {error.strerror}. Check its free space.") from error
-    print("Installed mineflayer.", file=sys.stderr)
+    log.info("Installed mineflayer.")
     return folder
 
 
