@@ -3,7 +3,6 @@
 Each answer waits for its own request, so they can be scripted together with others:
 
     model.script(*websites.whole())                      # REQUEST, then the three ANSWERS, then yes
-    model.script(*websites.change({"index.html": ...}))  # a change, then yes
 
 The site is model-written.
 """
@@ -69,10 +68,6 @@ def journal():
 
 def whole(files=FILES):
     return [questions(), outline(), *attempt(files), journal()]
-
-
-def change(files, goal="The website, changed as asked"):
-    return [outline(goal, goal), *attempt(files), journal()]
 
 
 def unzipped(path):

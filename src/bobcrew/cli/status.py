@@ -6,6 +6,7 @@ from bobcrew.cli import jobs, output
 from bobcrew.runtime import decisions, progress
 from bobcrew.runtime.home import Home, open_home
 from bobcrew.runtime.jobs.records import Status
+from bobcrew.runtime.numerals import counted
 from bobcrew.workshops import waiting
 from bobcrew.workshops.software import backlog, projects, repository, state
 from bobcrew.workshops.software.learning import adapting
@@ -63,7 +64,7 @@ def _show(home: Home, here: repository.Repository) -> None:
     now, line, chosen = found.situation, found.line, route(found.situation)
     sprint = recovery.progress(home, line[0]) if line else None
     waits = waiting.everything(home, here.root)
-    lines = [found.detail, f"The backlog has {len(found.tasks)} open task{'s' * (len(found.tasks) != 1)}."]
+    lines = [found.detail, f"The backlog has {counted(len(found.tasks), 'open task')}."]
     stuck = [task for task in found.tasks if task.reason and task.id not in now.held][:LISTED_TASKS]
     lines += [f"- {task.id} {task.status}: {task.title}. {task.reason}" for task in stuck]
     lines += [f"The project {name} is not active: `bob intent resume {name}`." for name in found.resting]

@@ -7,6 +7,7 @@ from cyclopts import App
 from bobcrew.cli import output
 from bobcrew.runtime.home import open_home
 from bobcrew.runtime.home_folder import home_path
+from bobcrew.runtime.numerals import counted
 from bobcrew.runtime.store.moving import backups, copying, restoring, rows
 
 MOST_NAMED = 5
@@ -72,7 +73,7 @@ def _total(carried: rows.Carried) -> int:
 
 
 def _counted(carried: rows.Carried) -> str:
-    return f"{_total(carried):,} row{'s' * (_total(carried) != 1)}"
+    return counted(_total(carried), "row")
 
 
 def _fields(carried: rows.Carried) -> dict[str, object]:

@@ -20,6 +20,7 @@ PORTS = {"rcon": 25_575, "player": 25_565}
 MAX_PASSWORD_BYTES = 1446
 """All that one RCON packet holds."""
 BORDER = 30_000_000
+"""The game takes x and z from minus this up to one less than it."""
 
 _SERVER_NAME = re.compile(r"\w[\w .-]{0,31}")
 PLAYER = re.compile(r"\.?[A-Za-z0-9_]{1,16}")

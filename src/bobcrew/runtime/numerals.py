@@ -1,4 +1,4 @@
-"""The English words for numbers, for all that read what a person wrote."""
+"""The English words for numbers, as people write them and as Bob does."""
 
 _ONES = "one two three four five six seven eight nine"
 _TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
@@ -7,3 +7,7 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 ONES, TEENS, TENS = (tuple(words.split()) for words in (_ONES, _TEENS, _TENS))
 TO_TWELVE = (*ONES, *TEENS)[:12]
 VALUES = {word: n for n, word in enumerate((*ONES, *TEENS), 1)} | {word: 10 * n for n, word in enumerate(TENS, 2)}
+
+
+def counted(count: int, noun: str, ending: str = "s") -> str:
+    return f"{count:,} {noun}{'' if count == 1 else ending}"

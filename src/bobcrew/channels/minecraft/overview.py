@@ -15,6 +15,7 @@ from bobcrew.runtime.minecraft_settings import Designer
 from bobcrew.runtime.outbox import OutboxRow
 from bobcrew.runtime.progress import Progress
 from bobcrew.workshops.minecraft import routing
+from bobcrew.workshops.minecraft.boxes import spelled
 from bobcrew.workshops.minecraft.placement import history
 
 LISTED_BUILDS = 3
@@ -70,6 +71,6 @@ def _state(session: Session, job: Job) -> str:
 
 def _built(session: Session, player: Player, most: int, heading: str) -> list[str]:
     return [
-        f"{heading}: {row.title}, at {wording.corner(row.box.low)} ({history.status(session, row)})."
+        f"{heading}: {row.title}, at {spelled(row.box.low)} ({history.status(session, row)})."
         for row in history.builds(session, server=player.server, requester=player.name)[:most]
     ]

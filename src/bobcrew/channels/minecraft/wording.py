@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from bobcrew.runtime.progress import Progress
-from bobcrew.workshops.minecraft.voxels import Position
 
 LINE_CHARACTERS = 200
 """The game takes 256, with the command and the player's name."""
@@ -56,10 +55,6 @@ def _for_players(paragraph: str) -> str:
 def title(goal: str) -> str:
     plain = " ".join(re.sub(r", turned \d+ degrees$", "", goal).replace(" Minecraft ", " ").split())
     return plain if len(plain) <= TITLE_CHARACTERS else plain[: TITLE_CHARACTERS - 3].rstrip() + "..."
-
-
-def corner(at: Position) -> str:
-    return ",".join(map(str, at))
 
 
 def progress(event: Progress) -> str:

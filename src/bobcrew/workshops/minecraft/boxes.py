@@ -89,5 +89,24 @@ class Box(NamedTuple):
                 far = min(x + side - 1, self.high[0]), self.high[1], min(z + side - 1, self.high[2])
                 yield Box((x, self.low[1], z), far)
 
+    def halves(self) -> tuple["Box", "Box"]:
+        """Across its longest side, the lower first."""
+        length = max(self.size)
+        side = ("west", "bottom", "north")[self.size.index(length)]
+        return self.slice(side, 0, length // 2), self.slice(side, length // 2, length)
+
+    def around(self, cells: NDArray[np.bool_]) -> "Box | None":
+        """The smallest box that has all of these cells of it."""
+        x, y, z = (np.flatnonzero(cells.any(axis=others)).tolist() for others in ((0, 1), (1, 2), (0, 2)))
+        if not x:
+            return None
+        west, bottom, north = self.low
+        return Box((west + x[0], bottom + y[0], north + z[0]), (west + x[-1], bottom + y[-1], north + z[-1]))
+
     def __str__(self) -> str:
-        return " to ".join(",".join(map(str, corner)) for corner in self)
+        return " to ".join(map(spelled, self))
+
+
+def spelled(at: Position) -> str:
+    """As `--at` takes it."""
+    return ",".join(map(str, at))

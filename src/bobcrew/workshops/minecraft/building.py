@@ -7,6 +7,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel
 
 from bobcrew.runtime.errors import BadInput
+from bobcrew.runtime.numerals import counted
 from bobcrew.workshops.minecraft import commands, formats, swaps, turning
 from bobcrew.workshops.minecraft.asides import Asides
 from bobcrew.workshops.minecraft.blueprint import writing
@@ -155,7 +156,7 @@ class Build:
     @property
     def extent(self) -> str:
         kinds = len(self.grid.materials)
-        return f"{summary.extent(self.grid)} of {kinds} kind{'s' * (kinds != 1)}"
+        return f"{summary.extent(self.grid)} of {counted(kinds, 'kind')}"
 
     @property
     def shortfall(self) -> list[str]:

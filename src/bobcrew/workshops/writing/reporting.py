@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import PurePath
 
 from bobcrew.runtime.errors import BobError
+from bobcrew.runtime.numerals import counted
 from bobcrew.workshops.writing import checking, figures, marks
 from bobcrew.workshops.writing.checking import Judgement
 from bobcrew.workshops.writing.plan import Delivery
@@ -31,7 +32,7 @@ def verdict(judgement: Judgement | None, revisions: int, error: BobError | None)
     if len(judgement.unjudged) == total:
         said = "The auditor gave no usable verdict, so the text is not checked against the brief."
     else:
-        after = f", after {revisions} revision{'s' * (revisions > 1)}" * bool(revisions)
+        after = f", after {counted(revisions, 'revision')}" * bool(revisions)
         share = "every point" if judgement.met == total else f"{judgement.met} of {total} points"
         said = f"The auditor checked it against the brief, and found {share} met{after}."
         said += f" It gave no verdict on: {'; '.join(judgement.unjudged)}." * bool(judgement.unjudged)

@@ -7,15 +7,15 @@ from bobcrew.workshops.minecraft.preview.scene import Scene
 from support.pictures import grid, lime, pixels, red, room
 
 ALL = np.s_[:]
+ROOM = (240, 240)
 
 
-@pytest.fixture(autouse=True)
-def small_pictures(monkeypatch):
-    monkeypatch.setattr(isometric, "LONGER_SIDE_PIXELS", 240)
-
-
-def drawn(build, **options):
-    return pixels(isometric.png(build, **options))
+def drawn(build, *, turn=0, cutaway=False):
+    seen = Scene.of(build).cropped().turned(turn)
+    drawing = (isometric.opened(seen, ROOM) if cutaway else None) or isometric.whole(seen, ROOM)
+    picture = isometric.sky(drawing.size)
+    picture.paste(drawing, mask=drawing)
+    return pixels(isometric.encoded(picture))
 
 
 def test_each_turn_looks_from_the_next_corner():
@@ -68,7 +68,7 @@ def test_the_cutaway_shows_what_is_on_every_storey_and_marks_the_cut():
 
 def test_what_has_no_inside_is_not_cut():
     solid = grid((4, 4, 4), ("stone", ALL))
-    assert isometric.png(solid, cutaway=True) == isometric.png(solid)
+    assert isometric.opened(Scene.of(solid), ROOM) is None
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_what_has_no_inside_is_not_cut():
 def test_any_grid_gives_a_picture_of_bounded_size(size, block, monkeypatch):
     monkeypatch.setattr(isometric, "MAX_CANVAS_PIXELS", 100_000)
     picture = drawn(grid(size, (block, ALL)), cutaway=True)
-    assert max(picture.shape) <= isometric.LONGER_SIDE_PIXELS
+    assert max(picture.shape) <= max(ROOM)
     assert (picture.min() < 130) == (block != "cave_air")
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from bobcrew.runtime.numerals import counted
 from bobcrew.workshops.minecraft.blueprint.sketch import Plot, Sketch
 from bobcrew.workshops.minecraft.design import floors, furniture, roofs, rooms
 from bobcrew.workshops.minecraft.design.kinds.kind import Kind
@@ -69,7 +70,7 @@ def check(kind: Kind, wish: Wish) -> None:
     what, (lowest, highest) = f"A {wish.variant or kind.name}", kind.heights
     if wish.floors is not None:
         require(wish.floors, (1, MAX_FLOORS), what, "floors")
-        what += f" with {wish.floors} floor{'s' * (wish.floors > 1)}"
+        what += f" with {counted(wish.floors, 'floor')}"
         if wish.floors > 1:
             lowest = wish.floors * LOW_STOREY + _LEAST_RISE + _ENDS
     require(wish.width, kind.widths, what, "blocks wide")

@@ -19,6 +19,9 @@ class Change:
     def box(self) -> Box:
         return Box.sized(self.corner, self.grid.size)
 
+    def in_world(self, at: Position) -> Position:
+        return self.corner[0] + at[0], self.corner[1] + at[1], self.corner[2] + at[2]
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Survey:

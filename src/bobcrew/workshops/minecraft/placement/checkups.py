@@ -6,6 +6,7 @@ from typing import Literal
 
 from bobcrew.runtime.errors import Busy
 from bobcrew.runtime.home import Home
+from bobcrew.runtime.numerals import counted
 from bobcrew.workshops.minecraft.placement import health, servers
 from bobcrew.workshops.minecraft.placement.health import Health
 from bobcrew.workshops.minecraft.placement.orders import Server
@@ -67,7 +68,7 @@ def _typed(server: Server) -> str:
 def age(seconds: float) -> str:
     for unit, length in _UNITS.items():
         if (count := int(seconds // length)) > 0:
-            return f"{count} {unit}{'s' * (count > 1)} ago"
+            return f"{counted(count, unit)} ago"
     return "just now"
 
 

@@ -4,14 +4,13 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
-
+from bobcrew.runtime.numerals import counted
 from bobcrew.workshops.minecraft.blocks import Block
-from bobcrew.workshops.minecraft.boxes import Box
+from bobcrew.workshops.minecraft.boxes import spelled
 from bobcrew.workshops.minecraft.placement import belongings, likeness, trunks
 from bobcrew.workshops.minecraft.placement.changes import Change, Survey
 from bobcrew.workshops.minecraft.placement.world import Mask
-from bobcrew.workshops.minecraft.voxels import Position, Tags, tally
+from bobcrew.workshops.minecraft.voxels import Tags, tally
 
 LISTED = 3
 """Kinds of block, or places, that are named before the rest are only counted."""
@@ -62,7 +61,7 @@ def _overwritten(change: Change, survey: Survey, cells: Mask) -> str:
 def _unsaved(change: Change, survey: Survey) -> str:
     before, others = survey.before, len(survey.unsaved) - LISTED
     named = (
-        f"the {_name(before.palette[before.cells[y, z, x]])} at {_spelled(_in_world(change, (x, y, z)))}"
+        f"the {_name(before.palette[before.cells[y, z, x]])} at {spelled(change.in_world((x, y, z)))}"
         for x, y, z in survey.unsaved[:LISTED]
     )
     return (
@@ -74,25 +73,17 @@ def _unsaved(change: Change, survey: Survey) -> str:
 def _unread(change: Change, cells: Mask) -> str:
     count = int(cells.sum())
     return (
-        f"It would replace {count:,} block{'s' * (count != 1)} that Bob cannot read over RCON, "
+        f"It would replace {counted(count, 'block')} that Bob cannot read over RCON, "
         f"{_where(change, cells)}. That may be terrain, or somebody's build or chest. "
         "Undo cannot bring back what Bob cannot read; the player connection can save it."
     )
 
 
 def _where(change: Change, cells: Mask) -> str:
-    y, z, x = (np.flatnonzero(cells.any(axis=others)).tolist() for others in ((1, 2), (0, 2), (0, 1)))
-    box = Box(_in_world(change, (x[0], y[0], z[0])), _in_world(change, (x[-1], y[-1], z[-1])))
-    return f"at {_spelled(box.low)}" if box.volume == 1 else f"from {box}"
-
-
-def _in_world(change: Change, at: Position) -> Position:
-    return change.corner[0] + at[0], change.corner[1] + at[1], change.corner[2] + at[2]
+    box = change.box.around(cells)
+    assert box
+    return f"at {spelled(box.low)}" if box.volume == 1 else f"from {box}"
 
 
 def _name(block: Block) -> str:
     return block.name.replace("_", " ")
-
-
-def _spelled(at: Position) -> str:
-    return ",".join(map(str, at))

@@ -1,7 +1,5 @@
 """Blocks set with the game's own commands, tried again where that can help."""
 
-from collections.abc import Iterator
-
 from bobcrew.workshops.minecraft.boxes import Box
 from bobcrew.workshops.minecraft.commands import MAX_FILL
 from bobcrew.workshops.minecraft.placement import replies
@@ -24,7 +22,7 @@ class Filler:
     def fill(self, box: Box, state: str) -> Answer:
         """The first failure, if a part of the box fails."""
         if box.volume > self._limit:
-            answers = [self.fill(half, state) for half in _halves(box)]
+            answers = [self.fill(half, state) for half in box.halves()]
             return next((answer for answer in answers if answer.outcome not in FINE), answers[0])
         low, high = (" ".join(map(str, corner)) for corner in box)
         answer = self.run(f"setblock {low} {state}" if low == high else f"fill {low} {high} {state}", box)
@@ -57,16 +55,5 @@ class Filler:
         self.commands += 1
         answer = self._world.run(command)
         if answer.outcome == Outcome.DENIED:
-            raise Forbidden(
-                f'The server refused to build from {box}: it said "{answer.text}". Bob does not go round that. '
-                "Choose another site, or have the server's owner give Bob the right to build there."
-            )
+            raise Forbidden.to_build("The server", box, f'it said "{answer.text}"')
         return answer
-
-
-def _halves(box: Box) -> Iterator[Box]:
-    """Across its longest side, the lower first."""
-    length = max(box.size)
-    side = ("west", "bottom", "north")[box.size.index(length)]
-    yield box.slice(side, 0, length // 2)
-    yield box.slice(side, length // 2, length)

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import product
 
 from bobcrew.workshops.minecraft.blocks import Block
-from bobcrew.workshops.minecraft.boxes import Box
+from bobcrew.workshops.minecraft.boxes import Box, spelled
 from bobcrew.workshops.minecraft.commands import Fill
 from bobcrew.workshops.minecraft.game import versions
 from bobcrew.workshops.minecraft.placement import inscribing
@@ -132,7 +132,7 @@ class Mason:
             self._note("breaker", f"{self.editor} kept failing, so Bob left it alone for {OPEN_SECONDS:g} seconds.")
 
     def _inscribe(self, at: Position, block: Block, tags: Tags) -> bool:
-        cell, where = Box(at, at), ",".join(map(str, at))
+        cell, where = Box(at, at), spelled(at)
         tags, armed = disarmed(tags)
         if armed:
             self._note("armed", f"Command blocks, signs and books were placed without their commands, as at {where}.")

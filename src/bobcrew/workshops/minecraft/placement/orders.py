@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from bobcrew.runtime.addresses import Address
 from bobcrew.runtime.minecraft_settings import ACCOUNT, Login
 from bobcrew.workshops.minecraft.voxels import Position
 
@@ -32,7 +33,7 @@ class Server(BaseModel, frozen=True):
 
     @property
     def address(self) -> str:
-        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+        return str(Address(self.host, self.port))
 
     def __str__(self) -> str:
         return self.name or self.address

@@ -5,6 +5,8 @@ from typing import Any
 
 import nbtlib
 
+from bobcrew.workshops.minecraft.voxels import Tags
+
 MAX_DEPTH = 64
 """The game prints nothing deeper."""
 
@@ -31,6 +33,19 @@ def parsed(text: str) -> Any | None:
     except (ValueError, OverflowError):
         return None
     return None if text[reader.at :].strip() else tag
+
+
+def block_data(reply: str) -> Tags | None:
+    """From the reply to `data get block`, as `World.contents` gives it."""
+    if reply.startswith("The target block is not a block entity"):
+        return {}
+    tags = parsed(reply.partition(" has the following block data: ")[2])
+    return placeless(tags) if isinstance(tags, dict) else None
+
+
+def placeless(tags: Tags) -> Tags:
+    rest: Tags = nbtlib.Compound({key: tags[key] for key in tags if key not in ("x", "y", "z")})
+    return rest
 
 
 class _Reader:

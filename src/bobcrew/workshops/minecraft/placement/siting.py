@@ -7,7 +7,7 @@ import numpy as np
 from scipy import ndimage
 
 from bobcrew.runtime.errors import Refused
-from bobcrew.runtime.minecraft_settings import Corners
+from bobcrew.runtime.minecraft_settings import BORDER, Corners
 from bobcrew.workshops.minecraft.boxes import Box
 from bobcrew.workshops.minecraft.placement import founding, ground
 from bobcrew.workshops.minecraft.placement.changes import Change
@@ -18,8 +18,6 @@ GAP = 2
 """Free cells between the player and the build."""
 SLAB = 16
 """Layers searched for the ground at a time. What hangs higher than this over the player is no ground of theirs."""
-BORDER = 30_000_000
-"""The game takes x and z from minus this up to one less than it."""
 
 Grounded = Callable[[Box, Heights], Heights]
 """Lowers the tops of a box's columns to the ground, where they are known to be those of a building."""

@@ -71,8 +71,7 @@ def _holds_anything(tags: Tags) -> bool:
 
 def places(change: Change, cells: Mask) -> Iterator[tuple[Position, Position]]:
     """Each from the change's corner, and in the world."""
-    west, bottom, north = change.corner
-    return (((x, y, z), (west + x, bottom + y, north + z)) for y, z, x in np.argwhere(cells).tolist())
+    return (((x, y, z), change.in_world((x, y, z))) for y, z, x in np.argwhere(cells).tolist())
 
 
 def _as_wanted(before: Grid, wanted: Grid, cells: Mask) -> Grid:

@@ -43,7 +43,7 @@ def standing(world: World, change: Change, survey: Survey | None = None) -> Stan
     kept, untold, unchecked, held = [], [], [], {}
     still = placed.copy()
     for y, z, x in np.argwhere(placed & leaning.having(found, storage.stores).reshape(placed.shape)).tolist():
-        at = change.corner[0] + x, change.corner[1] + y, change.corner[2] + z
+        at = change.in_world((x, y, z))
         ours, theirs = change.grid.block_entities.get((x, y, z), {}), world.contents(at)
         if theirs is None and _lacks_data(world, at):
             unchecked.append(at)

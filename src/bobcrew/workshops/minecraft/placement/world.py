@@ -8,7 +8,8 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from bobcrew.runtime.errors import BobError
+from bobcrew.runtime.errors import BadInput, BobError
+from bobcrew.runtime.minecraft_settings import PLAYER
 from bobcrew.workshops.minecraft.boxes import Box
 from bobcrew.workshops.minecraft.game.versions import Version
 from bobcrew.workshops.minecraft.voxels import Grid, Position, Tags
@@ -33,6 +34,13 @@ class Rejected(BobError):
 
 class Forbidden(BobError):
     """Bob lacks a permission, or the land is protected. The work stops, and no other way is tried."""
+
+    @classmethod
+    def to_build(cls, who: str, box: Box, reason: str) -> "Forbidden":
+        return cls(
+            f"{who} refused to build from {box}: {reason}. Bob does not go round that. "
+            "Choose another site, or have the server's owner give Bob the right to build there."
+        )
 
 
 class Outcome(StrEnum):
@@ -145,3 +153,8 @@ class World(Protocol):
 
     def contents(self, at: Position) -> Tags | None:
         """A block entity's tags without its position: empty if the block has none, None if the server will not tell."""
+
+
+def require_name(player: str) -> None:
+    if not PLAYER.fullmatch(player):
+        raise BadInput(f"{player[:40]!r} is not a player's name. One has up to 16 letters, digits and underscores.")

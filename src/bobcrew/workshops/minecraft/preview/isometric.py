@@ -10,11 +10,9 @@ from bobcrew.workshops.minecraft.preview.cutaway import choose
 from bobcrew.workshops.minecraft.preview.lighting import Light
 from bobcrew.workshops.minecraft.preview.scene import Scene
 from bobcrew.workshops.minecraft.preview.sprites import Sprite, View
-from bobcrew.workshops.minecraft.voxels import Grid
 
 EYE = View(down=(0.5, -1.25, 0.5), across=(1, 0, -1), unit=4)
 """South-east and above. A unit is half a block's width."""
-LONGER_SIDE_PIXELS = 1400
 MAX_UNIT = 64
 MAX_CANVAS_PIXELS = 5_000_000
 MAX_EXPOSED = 1_000_000
@@ -26,18 +24,6 @@ CUT = (196, 58, 48)
 CUT_SHARE = 0.6
 """How much of a cut face's colour is that of the cut."""
 _SHADED_AT_ONCE = 2**15
-
-
-def png(grid: Grid, *, turn: int = 0, cutaway: bool = False) -> bytes:
-    """Seen from the south-east, and after each `turn` from the next corner: north-east, north-west, south-west.
-
-    A build with no inside is drawn whole, even as a `cutaway`.
-    """
-    scene, room = Scene.of(grid).cropped().turned(turn), (LONGER_SIDE_PIXELS, LONGER_SIDE_PIXELS)
-    drawing = (opened(scene, room) if cutaway else None) or whole(scene, room)
-    picture = sky(drawing.size)
-    picture.paste(drawing, mask=drawing)
-    return encoded(picture)
 
 
 def whole(scene: Scene, room: tuple[int, int]) -> Image.Image:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bobcrew.runtime.numerals import counted
 from bobcrew.workshops.minecraft.game import registry
 from bobcrew.workshops.minecraft.preview.items import is_second_half, items_for
 from bobcrew.workshops.minecraft.voxels import Grid
@@ -65,7 +66,7 @@ def materials(grid: Grid, *, most: int | None = None) -> list[str]:
     """A line for each item. Those past the first `most` are summed up in one more line."""
     needs = gather(grid)
     shown, rest = needs[:most], needs[len(needs[:most]) :]
-    more = f"and {_several(sum(need.count for need in rest), 'item')} of {_several(len(rest), 'other kind')}"
+    more = f"and {counted(sum(need.count for need in rest), 'item')} of {counted(len(rest), 'other kind')}"
     return [*map(str, shown), *([more] if rest else [])]
 
 
@@ -74,8 +75,8 @@ def in_stacks(count: int, stack_size: int = registry.STACK) -> str:
     boxes, loose = divmod(count, SHULKER_SLOTS * stack_size)
     stacks, loose = divmod(loose, stack_size) if stack_size > 1 else (0, loose)
     terms = (
-        boxes and _several(boxes, "shulker box", "es"),
-        stacks and _several(stacks, "stack") + ("" if stack_size == registry.STACK else f" of {stack_size}"),
+        boxes and counted(boxes, "shulker box", "es"),
+        stacks and counted(stacks, "stack") + ("" if stack_size == registry.STACK else f" of {stack_size}"),
         loose and str(loose),
     )
     return " + ".join(term for term in terms if term) or "0"
@@ -83,7 +84,7 @@ def in_stacks(count: int, stack_size: int = registry.STACK) -> str:
 
 def extent(grid: Grid) -> str:
     width, height, depth = grid.size
-    return f"{width} wide, {depth} deep and {height} high: {_several(grid.blocks, 'block')}"
+    return f"{width} wide, {depth} deep and {height} high: {counted(grid.blocks, 'block')}"
 
 
 def placing_seconds(commands: int) -> float:
@@ -96,13 +97,9 @@ def placing_time(commands: int) -> str:
     if seconds < 1:
         time = "under a second"
     elif seconds <= MAX_SECONDS:
-        time = f"about {_several(round(seconds), 'second')}"
+        time = f"about {counted(round(seconds), 'second')}"
     elif seconds <= MAX_MINUTES * 60:
         time = f"about {round(seconds / 60)} minutes"
     else:
         time = f"about {seconds / 3600:,.1f} hours"
-    return f"{_several(commands, 'command')}: {time} at an assumed {COMMANDS_PER_SECOND} a second"
-
-
-def _several(count: int, noun: str, ending: str = "s") -> str:
-    return f"{count:,} {noun}{'' if count == 1 else ending}"
+    return f"{counted(commands, 'command')}: {time} at an assumed {COMMANDS_PER_SECOND} a second"

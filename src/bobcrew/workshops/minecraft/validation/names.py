@@ -5,12 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from bobcrew.runtime.numerals import counted
 from bobcrew.workshops.minecraft.blocks import Block
 from bobcrew.workshops.minecraft.game import registry
 from bobcrew.workshops.minecraft.game.versions import DEFAULT, Version
 from bobcrew.workshops.minecraft.validation.faults import Fault
 from bobcrew.workshops.minecraft.validation.site import Author, Site, Spots, looked_up
-from bobcrew.workshops.minecraft.validation.wording import clipped, counted, listed
+from bobcrew.workshops.minecraft.validation.wording import clipped, listed
 from bobcrew.workshops.minecraft.voxels import Grid
 
 MAX_EXPLAINED = 12

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from bobcrew.runtime.numerals import counted
 from bobcrew.workshops.minecraft.validation import rooms, spills, support, trees
 from bobcrew.workshops.minecraft.validation.faults import Expected, Fault
 from bobcrew.workshops.minecraft.validation.site import Author, Site
-from bobcrew.workshops.minecraft.validation.wording import counted
 from bobcrew.workshops.minecraft.voxels import Grid
 
 MIN_TIERS = 3

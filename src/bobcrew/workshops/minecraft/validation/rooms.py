@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
+from bobcrew.runtime.numerals import counted
 from bobcrew.workshops.minecraft.blocks import Block
 from bobcrew.workshops.minecraft.game.traits import Traits
 from bobcrew.workshops.minecraft.validation.faults import Expected, Fault
 from bobcrew.workshops.minecraft.validation.site import Mask, Site, Spots
 from bobcrew.workshops.minecraft.validation.walking import ABOVE, BELOW, Walk
-from bobcrew.workshops.minecraft.validation.wording import EXAMPLES, counted, listed
+from bobcrew.workshops.minecraft.validation.wording import EXAMPLES, listed
 
 MIN_ROOM = 6
 """Cells of floor, of which four form a square. A smaller place is a niche, a flue or a ledge."""

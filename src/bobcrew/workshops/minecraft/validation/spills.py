@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from bobcrew.runtime.numerals import counted
 from bobcrew.workshops.minecraft.blocks import STEP, Block
 from bobcrew.workshops.minecraft.game.traits import Traits
 from bobcrew.workshops.minecraft.validation.site import Site, Spots
-from bobcrew.workshops.minecraft.validation.wording import counted
 
 SPREAD = {"water": 7, "lava": 3}
 """How many blocks each runs over level ground."""

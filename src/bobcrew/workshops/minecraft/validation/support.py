@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import ndimage
 
+from bobcrew.runtime.numerals import counted
 from bobcrew.workshops.minecraft.blocks import Block
 from bobcrew.workshops.minecraft.game import registry, traits, versions
 from bobcrew.workshops.minecraft.game.needs import Grip, Need
@@ -13,7 +14,7 @@ from bobcrew.workshops.minecraft.game.shapes import OPPOSITE, Face
 from bobcrew.workshops.minecraft.game.traits import Traits
 from bobcrew.workshops.minecraft.validation.faults import Fault
 from bobcrew.workshops.minecraft.validation.site import Mask, Site, Spots
-from bobcrew.workshops.minecraft.validation.wording import EXAMPLES, counted, listed
+from bobcrew.workshops.minecraft.validation.wording import EXAMPLES, listed
 
 JOINED = ndimage.generate_binary_structure(3, 2)
 """Blocks that share a face or an edge, as the stairs of a roof do."""

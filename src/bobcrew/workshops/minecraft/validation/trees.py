@@ -7,9 +7,9 @@ from itertools import groupby
 import numpy as np
 from scipy import ndimage
 
+from bobcrew.runtime.numerals import counted
 from bobcrew.workshops.minecraft.validation.faults import Fault
 from bobcrew.workshops.minecraft.validation.site import Mask, Site
-from bobcrew.workshops.minecraft.validation.wording import counted
 
 MIN_SEGMENTS = 3
 MIN_UNEVEN = 3

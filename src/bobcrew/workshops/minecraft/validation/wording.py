@@ -1,4 +1,4 @@
-"""How faults count things and list examples."""
+"""How faults list examples."""
 
 import re
 from collections import defaultdict
@@ -10,10 +10,6 @@ MAX_MESSAGE = 1000
 """Only a message that repeats an absurd name is longer."""
 
 _OF_A_STEP = re.compile(r"S(tep \d+(?: of the part '.*?')?): (.*)", re.DOTALL)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def listed(examples: Sequence[str], total: int | None = None, separator: str = ", ") -> str:

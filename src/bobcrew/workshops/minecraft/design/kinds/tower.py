@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import cycle, pairwise
 
+from bobcrew.runtime.numerals import counted
 from bobcrew.workshops.minecraft.blueprint.sketch import Plot, Sketch
 from bobcrew.workshops.minecraft.design import furniture, parts, rooms, stairways, tapers
 from bobcrew.workshops.minecraft.design.floors import Room, bounds, moved
@@ -175,7 +176,7 @@ def _check(kind: Kind, wish: Wish) -> None:
     what, (lowest, highest) = "A tower", kind.heights
     if wish.floors is not None:
         require(wish.floors, (1, MAX_FLOORS), what, "floors")
-        what += f" with {wish.floors} floor{'s' * (wish.floors > 1)}"
+        what += f" with {counted(wish.floors, 'floor')}"
         lowest = max(lowest, wish.floors * TOWER_STOREY + 16)
     if wish.roof:
         what, lowest = what.replace("A tower", "A roofed tower"), max(lowest, _LOWEST_ROOFED)

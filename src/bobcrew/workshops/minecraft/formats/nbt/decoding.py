@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from bobcrew.workshops.minecraft.formats.limits import MAX_DEPTH, MAX_TAGS, Damaged, TooLarge
 from bobcrew.workshops.minecraft.formats.nbt import strings
 
-END, INT, STRING, LIST, COMPOUND = 0, 3, 8, 9, 10
+END, STRING, LIST, COMPOUND = 0, 8, 9, 10
 ARRAY_WEIGHT, BYTES_A_TAG = 3, 32
 """For the memory that they take, an array counts as several tags, and a text as one more for each so many bytes."""
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from itertools import islice
 
 from bobcrew.workshops.minecraft.blocks import Block
-from bobcrew.workshops.minecraft.boxes import Box
+from bobcrew.workshops.minecraft.boxes import Box, spelled
 from bobcrew.workshops.minecraft.placement.editing import selection
 from bobcrew.workshops.minecraft.placement.editing.arrival import Arrival
 from bobcrew.workshops.minecraft.placement.editing.remarks import Kind, Remark, remark
@@ -113,7 +113,7 @@ class Session:
     def _mark(self, number: int, corner: Position) -> Remark | None:
         own = (Kind.FIRST, Kind.SECOND)[number]
         return self._ask(
-            f"//pos{number + 1} {','.join(map(str, corner))}",
+            f"//pos{number + 1} {spelled(corner)}",
             lambda said: said.kind in (Kind.ALREADY, Kind.SHAPED) or (said.kind, said.numbers[:3]) == (own, corner),
         )
 
@@ -201,7 +201,4 @@ class Session:
         return said
 
     def _forbidden(self, reason: str) -> Forbidden:
-        return Forbidden(
-            f"{self._editor} refused to build from {self._box}: {reason}. Bob does not go round that. "
-            "Choose another site, or have the server's owner give Bob the right to build there."
-        )
+        return Forbidden.to_build(self._editor, self._box, reason)

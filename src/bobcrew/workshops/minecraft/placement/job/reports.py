@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 
 from bobcrew.runtime.jobs.records import Result
+from bobcrew.runtime.numerals import counted
+from bobcrew.workshops.minecraft.boxes import spelled
 from bobcrew.workshops.minecraft.placement import ground
 from bobcrew.workshops.minecraft.placement.history import Kind, Placement
 from bobcrew.workshops.minecraft.placement.job import laying
@@ -59,14 +61,14 @@ class Account:
         cleared = max(point.total - placed - failed, 0)
         stop = point.stop or (Stop.ABORTED if laying.too_many(failed, point.total) else None)
         stop = stop if failed else None
-        differences = [
-            {"at": [x + change.corner[0], y + change.corner[1], z + change.corner[2]], "wanted": str(block)}
+        differences: list[dict[str, Any]] = [
+            {"at": list(change.in_world((x, y, z))), "wanted": str(block)}
             for y, z, x in np.argwhere(wrong)[:EXAMPLES].tolist()
             for block in [change.grid.palette[change.grid.cells[y, z, x]]]
         ]
-        parts = [f"{_several(placed, 'block')} in place"] * bool(placed or not cleared)
-        found = " and ".join(parts + [f"{_several(cleared, 'cell')} cleared"] * bool(cleared))
-        read_back = f"I read the world back, and found {found}. It took {_several(point.commands, 'command')}."
+        parts = [f"{counted(placed, 'block')} in place"] * bool(placed or not cleared)
+        found = " and ".join(parts + [f"{counted(cleared, 'cell')} cleared"] * bool(cleared))
+        read_back = f"I read the world back, and found {found}. It took {counted(point.commands, 'command')}."
         lines = [
             f"{self._verdict(stop, failed)} {self._subject}",
             read_back if failed else f"Verified: {read_back}",
@@ -74,7 +76,7 @@ class Account:
             *(point.notes if failed else ()),
         ]
         if failed:
-            listed = "; ".join(f"{_spelled(each['at'])} should be {each['wanted']}" for each in differences)
+            listed = "; ".join(f"{spelled(each['at'])} should be {each['wanted']}" for each in differences)
             mended = " after mending" * (len(point.rounds) > 1)
             lines.append(
                 f"{failed:,} still differ{'s' * (failed == 1)}{mended}: {listed}{'; ...' * (failed > EXAMPLES)}"
@@ -87,7 +89,7 @@ class Account:
         point = self.point
         if not (point.rounds or point.abandoned):
             return self._result(False, [reason, "Nothing was changed."], {"stopped": stop})
-        sent = f"{self._subject} It stopped after {_several(point.commands, 'command')}, and was not read back."
+        sent = f"{self._subject} It stopped after {counted(point.commands, 'command')}, and was not read back."
         return self._result(False, [reason, sent], {"stopped": stop})
 
     def unpermitted(self, question: Question) -> Result:
@@ -110,13 +112,13 @@ class Account:
     @property
     def _subject(self) -> str:
         facts, title = self.facts, self.title.removeprefix("Undo: ")
-        at = "" if self.order.terrain else f" at {_spelled(facts['at'])}"
+        at = "" if self.order.terrain else f" at {spelled(facts['at'])}"
         return f"{title},{at} in {facts['world']} on {self.order.server}."
 
     def _result(self, ok: bool, lines: list[str], facts: dict[str, Any]) -> Result:
         lines += [line for line in (*self.delivery.lines, *self.point.notes) if self.placement and line not in lines]
         if self.held_chunks:
-            lines.append(f"{_several(self.held_chunks, 'chunk')} may stay force-loaded until Bob next works there.")
+            lines.append(f"{counted(self.held_chunks, 'chunk')} may stay force-loaded until Bob next works there.")
         command = "!build undo" if self.order.requester else f"bob mc undo {self.order.undoes or self.job}"
         if self.order.undoes and not ok and self.placement:
             lines.append(f"To try the rest again: {command}")
@@ -128,11 +130,3 @@ class Account:
 def _lacking(question: Question) -> dict[str, Any]:
     flag = FLAGS[question.needs]
     return {"stopped": Stop.PERMISSION, "needs": question.needs, "concerns": question.text, "options": [flag]}
-
-
-def _several(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def _spelled(at: Any) -> str:
-    return ",".join(map(str, at))

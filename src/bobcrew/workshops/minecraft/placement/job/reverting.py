@@ -9,6 +9,8 @@ import numpy as np
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.jobs import records
 from bobcrew.runtime.jobs.context import notes
+from bobcrew.runtime.numerals import counted
+from bobcrew.workshops.minecraft.boxes import spelled
 from bobcrew.workshops.minecraft.placement import history, likeness, undoing
 from bobcrew.workshops.minecraft.placement.changes import Change, Survey
 from bobcrew.workshops.minecraft.placement.history import Placement
@@ -46,7 +48,7 @@ def undo_of(shift: Shift, world: World, job: str) -> Prepared:
     stray = strays.among(shift, sight, change, others, _unverified(shift, target))
     still, left = (standing.still | stray) & ~shared, others & ~stray & altered | (shared & altered)
     lost = still & survey.unread
-    emptied = [(x, y, z) for x, y, z in survey.unsaved if still[y, z, x]]
+    emptied = [change.in_world((x, y, z)) for x, y, z in survey.unsaved if still[y, z, x]]
     blind = standing.unchecked
     told = {
         "Left standing (changed since, part of a later build, or holding something up)": _cells(change, left),
@@ -54,7 +56,7 @@ def undo_of(shift: Shift, world: World, job: str) -> Prepared:
         "Of those, left since the server would not tell what they hold": (len(standing.untold), standing.untold),
         "Containers and signs removed unopened, as this server cannot show their contents": (len(blind), blind),
         "Now air, since Bob could not read what was there": _cells(change, lost),
-        "Put back empty, since Bob could not save their contents": (len(emptied), _in_world(change, emptied)),
+        "Put back empty, since Bob could not save their contents": (len(emptied), emptied),
     }
     lines = [f"{what}: {_listed(count, places)}." for what, (count, places) in told.items() if count]
     facts = {"undoes": job, "left": int(left.sum()), "lost": int(lost.sum())}
@@ -70,13 +72,9 @@ def _unverified(shift: Shift, target: Placement) -> list[Checkpoint]:
 
 
 def _cells(change: Change, cells: Mask) -> tuple[int, list[Position]]:
-    return int(cells.sum()), _in_world(change, [(x, y, z) for y, z, x in np.argwhere(cells)[:EXAMPLES].tolist()])
-
-
-def _in_world(change: Change, cells: Sequence[Position]) -> list[Position]:
-    return [(change.corner[0] + x, change.corner[1] + y, change.corner[2] + z) for x, y, z in cells]
+    return int(cells.sum()), [change.in_world((x, y, z)) for y, z, x in np.argwhere(cells)[:EXAMPLES].tolist()]
 
 
 def _listed(count: int, places: Sequence[Position]) -> str:
-    shown = "; ".join(",".join(map(str, at)) for at in places[:EXAMPLES])
-    return f"{count:,} block{'s' * (count != 1)}, {'as ' * (count > EXAMPLES)}at {shown}"
+    shown = "; ".join(map(spelled, places[:EXAMPLES]))
+    return f"{counted(count, 'block')}, {'as ' * (count > EXAMPLES)}at {shown}"

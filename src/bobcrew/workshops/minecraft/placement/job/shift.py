@@ -18,6 +18,7 @@ from bobcrew.workshops.minecraft.placement import health, servers, siting
 from bobcrew.workshops.minecraft.placement.history import Kind, Placement
 from bobcrew.workshops.minecraft.placement.job.standing import CHECKPOINT, Checkpoint
 from bobcrew.workshops.minecraft.placement.orders import Order
+from bobcrew.workshops.minecraft.placement.waiting import REAL
 from bobcrew.workshops.minecraft.placement.world import Forbidden, World
 
 T = TypeVar("T")
@@ -88,10 +89,7 @@ class Shift:
             self._checked = time.monotonic()
 
     def pause(self, seconds: float) -> None:
-        end = time.monotonic() + seconds
-        while (left := end - time.monotonic()) > 0:
-            self.check()
-            time.sleep(min(left, CHECK_SECONDS))
+        REAL.pause(seconds, self.check)
 
     def watching(self, work: Callable[[], T]) -> T:
         """The outcome of pure work, which may take seconds and is abandoned if the job must stop."""

@@ -8,12 +8,11 @@ from dataclasses import dataclass, field
 
 from bobcrew.runtime.home import Home
 from bobcrew.workshops.minecraft.placement.orders import Server
-from bobcrew.workshops.minecraft.placement.player import speech
 from bobcrew.workshops.minecraft.placement.player.login import Login
 from bobcrew.workshops.minecraft.placement.player.speech import Said
 from bobcrew.workshops.minecraft.placement.player.turns import Turns
 from bobcrew.workshops.minecraft.placement.player.world import PlayerWorld
-from bobcrew.workshops.minecraft.placement.world import Check, Tell
+from bobcrew.workshops.minecraft.placement.world import Check, Tell, require_name
 
 __all__ = ["PlayerWorld", "Said", "joined"]
 
@@ -38,7 +37,7 @@ def joined(
 ) -> Iterator[PlayerWorld]:
     """`version` counts only where the server does not tell its own. The bot leaves with the last of its users."""
     if server.login == "offline":
-        speech.require_name(server.account)
+        require_name(server.account)
     seat = _seats.setdefault((server.key, server.account.lower()), _Seat())
     with seat.door.taken(check):
         world = _shared(seat.login, check)

@@ -14,7 +14,7 @@ from typing import Any
 from bobcrew.runtime import processes
 from bobcrew.runtime.errors import BobError
 from bobcrew.runtime.processes.environment import guarded_environment
-from bobcrew.workshops.minecraft.placement.player.turns import CHECK_SECONDS
+from bobcrew.workshops.minecraft.placement.waiting import CHECK_SECONDS
 from bobcrew.workshops.minecraft.placement.world import Check, Disconnected
 
 REPLY_SECONDS = 60

@@ -6,24 +6,20 @@ import nbtlib
 
 from bobcrew.workshops.minecraft.boxes import Box
 from bobcrew.workshops.minecraft.formats.nbt.decoding import decode
+from bobcrew.workshops.minecraft.placement import printouts
 from bobcrew.workshops.minecraft.placement.player import reading, stations
 from bobcrew.workshops.minecraft.placement.player.login import Login
-from bobcrew.workshops.minecraft.placement.printouts import parsed
 from bobcrew.workshops.minecraft.placement.world import Check, Outcome
 from bobcrew.workshops.minecraft.voxels import Position, Tags
-
-_NO_PLACE = ("x", "y", "z")
 
 
 def at(login: Login, world: str, cell: Position, check: Check) -> Tags | None:
     with login.body.taken(check):
         stations.visit(login, world, Box(cell, cell), check)
         answer = login.command("data get block {} {} {}".format(*cell), check)
-    if answer.text.startswith("The target block is not a block entity"):
-        return {}
-    told = parsed(answer.text.partition(" has the following block data: ")[2])
-    tags = told if answer.outcome == Outcome.DONE and isinstance(told, dict) else _sign(login, world, cell, check)
-    return None if tags is None else nbtlib.Compound({key: tags[key] for key in tags if key not in _NO_PLACE})
+    # With no reply, the text is whichever line came last.
+    told = None if answer.outcome == Outcome.SILENT else printouts.block_data(answer.text)
+    return _sign(login, world, cell, check) if told is None else told
 
 
 def _sign(login: Login, world: str, cell: Position, check: Check) -> Tags | None:
@@ -35,4 +31,4 @@ def _sign(login: Login, world: str, cell: Position, check: Check) -> Tags | None
         stations.visit(login, world, Box(cell, cell), check)
         packed = login.bridge.ask("entity", check, at=cell)
     kind = "minecraft:hanging_sign" if name.endswith("_hanging_sign") else "minecraft:sign"
-    return {"id": nbtlib.String(kind), **decode(base64.b64decode(packed))} if packed else None
+    return printouts.placeless({"id": nbtlib.String(kind), **decode(base64.b64decode(packed))}) if packed else None

@@ -5,15 +5,14 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from bobcrew.runtime.errors import BadInput
+from bobcrew.runtime.minecraft_settings import PLAYER
 from bobcrew.workshops.minecraft.placement import replies
 from bobcrew.workshops.minecraft.placement.player import components
 
 MAX_MESSAGE = 256
 """In UTF-16 units, as the game counts, and with a command's slash."""
 
-NAME = r"\.?[A-Za-z0-9_]{1,16}"
-"""Geyser puts a dot before the name of a Bedrock player."""
+NAME = PLAYER.pattern
 ILLEGAL = re.compile("[\0-\x1f\x7f-\x9f§\u2028\u2029\ud800-\udfff]")
 _WHISPER = "commands.message.display.incoming"
 _NOT_TO_THE_BOT = ("say_command", "emote_command", "_outgoing")
@@ -72,11 +71,6 @@ def looks_spoken(text: str, players: Collection[str]) -> bool:
         return True
     label = re.match(r"(?:\[[^\]]*\] ?)+(?:[^:>»]{0,64}[:>»])?|[^:>»]{1,64}[:>»]", text)
     return label is not None and not set(re.findall(r"[.\w]+", label[0])).isdisjoint(players)
-
-
-def require_name(player: str) -> None:
-    if not re.fullmatch(NAME, player):
-        raise BadInput(f"{player[:40]!r} is not a player's name. One has up to 16 letters, digits and underscores.")
 
 
 def length(text: str) -> int:

@@ -5,9 +5,8 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from bobcrew.workshops.minecraft.placement.waiting import CHECK_SECONDS
 from bobcrew.workshops.minecraft.placement.world import Check
-
-CHECK_SECONDS = 0.1
 
 
 class Turns:

@@ -5,8 +5,6 @@ import time
 from collections import deque
 from collections.abc import Sequence
 
-import numpy as np
-
 from bobcrew.runtime.errors import BadInput
 from bobcrew.workshops.minecraft.boxes import Box
 from bobcrew.workshops.minecraft.placement import ground, likeness, replies
@@ -14,7 +12,16 @@ from bobcrew.workshops.minecraft.placement.player import contents, finding, read
 from bobcrew.workshops.minecraft.placement.player.login import Login
 from bobcrew.workshops.minecraft.placement.player.senses import MAX_UNHEARD
 from bobcrew.workshops.minecraft.placement.player.speech import Said
-from bobcrew.workshops.minecraft.placement.world import About, Answer, Check, Heights, Mask, Outcome, Whereabouts
+from bobcrew.workshops.minecraft.placement.world import (
+    About,
+    Answer,
+    Check,
+    Heights,
+    Mask,
+    Outcome,
+    Whereabouts,
+    require_name,
+)
 from bobcrew.workshops.minecraft.voxels import Grid, Position, Tags
 
 EDIT_SECONDS = 1
@@ -51,7 +58,7 @@ class PlayerWorld:
             return sorted(self._login.senses.players - {self.name})
 
     def locate(self, player: str) -> Whereabouts | None:
-        speech.require_name(player)
+        require_name(player)
         return finding.locate(self._login, player, self._check)
 
     def enter(self, world: str) -> range:
@@ -117,8 +124,7 @@ class PlayerWorld:
         return likeness.differing(self.read(box), grid, cells) if cells.any() else cells.copy()
 
     def surface(self, box: Box) -> Heights:
-        firm = ground.where(self.read(box), ground.is_ground)[::-1]
-        return np.where(firm.any(axis=0), box.high[1] - firm.argmax(axis=0), box.low[1] - 1).astype(np.int32)
+        return ground.highest(ground.where(self.read(box), ground.is_ground), box.low[1])
 
     def contents(self, at: Position) -> Tags | None:
         return contents.at(self._login, self._world, at, self._check)
@@ -135,7 +141,7 @@ class PlayerWorld:
 
     def whisper(self, player: str, text: str) -> None:
         """In public chat, where the server has no `/tell`."""
-        speech.require_name(player)
+        require_name(player)
         login = self._login
         opening = f"{login.prefix}tell {player} "
         for piece in speech.pieces(text, speech.MAX_MESSAGE - len(opening)):

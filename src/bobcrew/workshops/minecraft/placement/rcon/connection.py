@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 
-import nbtlib
 import numpy as np
 
 from bobcrew.runtime.errors import BadInput, BobError
@@ -149,14 +148,7 @@ class RconWorld:
 
     def contents(self, at: Position) -> Tags | None:
         self.visit(Box(at, at))
-        text = self._probes.ask(f"data get block {spot(at)}").text
-        if text.startswith("The target block is not a block entity"):
-            return {}
-        tags = printouts.parsed(text.partition(" has the following block data: ")[2])
-        if not isinstance(tags, dict):
-            return None
-        rest: Tags = nbtlib.Compound({key: tag for key, tag in tags.items() if key not in ("x", "y", "z")})
-        return rest
+        return printouts.block_data(self._probes.ask(f"data get block {spot(at)}").text)
 
     @cached_property
     def _namer(self) -> Namer:
@@ -167,7 +159,7 @@ class RconWorld:
 
     def _visited(self, box: Box, cells: Mask) -> Iterator[Box]:
         for tile in box.tiles(self.reach):
-            if part := searching.bounds(tile, cells[tile.within(box)]):
+            if part := tile.around(cells[tile.within(box)]):
                 self.visit(part)
                 yield part
 

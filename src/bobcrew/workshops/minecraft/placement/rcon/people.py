@@ -4,14 +4,11 @@ import math
 import re
 from typing import Any
 
-from bobcrew.runtime.errors import BadInput
-from bobcrew.runtime.minecraft_settings import OVERWORLD
+from bobcrew.runtime.minecraft_settings import OVERWORLD, PLAYER
 from bobcrew.workshops.minecraft.placement import printouts, replies
 from bobcrew.workshops.minecraft.placement.rcon.console import DIMENSION, Console
-from bobcrew.workshops.minecraft.placement.world import Whereabouts
+from bobcrew.workshops.minecraft.placement.world import Whereabouts, require_name
 
-_NAME = re.compile(r"\.?[A-Za-z0-9_]{1,16}")
-"""Geyser puts a dot before the names of Bedrock players."""
 _LISTED = re.compile(r"There are \d+.*?players online[:.](.*)", re.DOTALL)
 _ADORNMENT = re.compile(r"\[[^\]]*\]|\([^)]*\)")
 
@@ -30,12 +27,11 @@ def listed(text: str) -> list[str] | None:
         return None
     entries = (_ADORNMENT.sub(" ", entry).rpartition(":")[2].split() for entry in re.split(r"[,\n]", found[1]))
     names = (words[-1].lstrip("~") for words in entries if words)
-    return list(dict.fromkeys(name for name in names if _NAME.fullmatch(name)))
+    return list(dict.fromkeys(name for name in names if PLAYER.fullmatch(name)))
 
 
 def locate(console: Console, player: str) -> Whereabouts | None:
-    if not _NAME.fullmatch(player):
-        raise BadInput(f"{player!r} is not a player's name. One has up to 16 letters, digits and underscores.")
+    require_name(player)
 
     def get(path: str) -> Any:
         text = console.run(f"data get entity {player} {path}", OVERWORLD).text

@@ -25,18 +25,9 @@ _RARE_AIRS = AIRS[1:]
 def matching(probes: Probes, box: Box, cells: Mask, blocks: Blocks) -> Mask:
     """Those of `cells` that hold one of the blocks."""
     found = np.zeros(box.shape, bool)
-    if part := bounds(box, cells):
+    if part := box.around(cells):
         found[part.within(box)] = _matching(probes, part, cells[part.within(box)], blocks)
     return found
-
-
-def bounds(box: Box, cells: Mask) -> Box | None:
-    """The smallest box that has all of `cells`."""
-    x, y, z = (np.flatnonzero(cells.any(axis=others)).tolist() for others in ((0, 1), (1, 2), (0, 2)))
-    if not x:
-        return None
-    west, bottom, north = box.low
-    return Box((west + x[0], bottom + y[0], north + z[0]), (west + x[-1], bottom + y[-1], north + z[-1]))
 
 
 def _matching(probes: Probes, box: Box, cells: Mask, blocks: Blocks) -> Mask:
@@ -52,14 +43,14 @@ def _matching(probes: Probes, box: Box, cells: Mask, blocks: Blocks) -> Mask:
     if blocks == _RARE_AIRS and wanted <= MIXED and probes.chains:
         return _one_by_one(probes, box, cells, blocks)
     found = np.zeros(box.shape, bool)
-    for half in _halves(box):
+    for half in box.halves():
         found[half.within(box)] = matching(probes, half, cells[half.within(box)], blocks)
     return found
 
 
 def _plain_air(probes: Probes, box: Box, cells: Mask, filled: int | None = None) -> Mask:
     """By counting. `filled` is the box's count, where that is known."""
-    found, (first, second) = np.zeros(box.shape, bool), _halves(box)
+    found, (first, second) = np.zeros(box.shape, bool), box.halves()
     if not cells.any():
         return found
     counts: tuple[int | None, int | None] = None, None
@@ -105,9 +96,3 @@ def _seen_along(cells: Mask, axis: int) -> Mask:
 
 def first_layer(box: Box, axis: int) -> Box:
     return Box(box.low, moved(box.high, axis, 1 - box.size[axis]))
-
-
-def _halves(box: Box) -> tuple[Box, Box]:
-    axis = box.size.index(max(box.size))
-    first = box.size[axis] // 2
-    return Box(box.low, moved(box.high, axis, first - box.size[axis])), Box(moved(box.low, axis, first), box.high)

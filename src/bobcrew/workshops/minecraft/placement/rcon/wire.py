@@ -8,7 +8,9 @@ import struct
 from time import monotonic
 from typing import NamedTuple
 
+from bobcrew.runtime.addresses import Address
 from bobcrew.runtime.errors import BadInput
+from bobcrew.workshops.minecraft.placement.waiting import CHECK_SECONDS
 from bobcrew.workshops.minecraft.placement.world import Check, Disconnected, Rejected
 
 MAX_COMMAND = 1446
@@ -22,7 +24,6 @@ REPLY_SECONDS = 60.0
 """A command may have to wait for terrain to be generated. The game's own watchdog allows as long."""
 LULL_SECONDS = 0.25
 """How long to wait for the part after a full one, before asking whether there is one."""
-CHECK_SECONDS = 0.1
 
 _COMMAND, _LOGIN, _LOGGED_IN, _REFUSED = 2, 3, 2, -1
 _HEAD = struct.Struct("<iii")
@@ -42,7 +43,7 @@ class _Packet(NamedTuple):
 
 class Wire:
     def __init__(self, host: str, port: int, check: Check) -> None:
-        self.address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+        self.address = str(Address(host, port))
         self._received = bytearray()
         self._id, self._logged_in = 0, False
         self._parts: list[bytes] | None = None
