@@ -120,6 +120,10 @@ def sandbox(folder, packages):
     from_conda_forge(folder, packages)
 
 
+def shells(folder, packages):
+    from_conda_forge(folder, packages)
+
+
 def go(folder, version):
     from_conda_forge(folder, version)
 
@@ -174,6 +178,7 @@ WANTED = {
     sandbox: "bubblewrap socat",
     postgres: "postgresql",
     gitea: "gitea=1.25.5",
+    shells: "zsh fish powershell",
     go: "go-nocgo=1.25",
     minecraft: "minecraft-data@3.119.0 prismarine-schematic@1.3.0 mineflayer@4.39.0 flying-squid@1.12.0",
     slack_emulator: "emulate@0.12.2",
@@ -189,7 +194,7 @@ WANTED = {
     builders: "hatchling>=1.27",
     wheels: PINS.read_text(),
 }
-ONLY_FOR_LONG_TESTS = (tiny_model, llama, opencode, gemini, go, wheels)
+ONLY_FOR_LONG_TESTS = (tiny_model, llama, opencode, gemini, go, shells, wheels)
 ONLY_FOR_BENCHMARKS = (nanobot,)
 
 

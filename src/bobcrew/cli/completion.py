@@ -8,16 +8,36 @@ from bobcrew.cli import output
 def completion(shell: Literal["bash", "zsh", "fish", "powershell"], /) -> None:
     """Print a script with which Tab completes Bob's commands and flags.
 
-    Save it where your shell looks, and again after an upgrade:
+    Run your shell's lines, and open a new terminal. After an upgrade, save the script again.
 
-    - bash: `bob completion bash > ~/.local/share/bash-completion/completions/bob`
-    - zsh: `bob completion zsh > ~/.zfunc/_bob`, with that folder in `fpath`
-    - fish: `bob completion fish > ~/.config/fish/completions/bob.fish`
-    - PowerShell: `bob completion powershell > bob.ps1`, and load that in your profile
+    bash:
+
+        bob completion bash > ~/.bob.bash
+        echo 'source ~/.bob.bash' >> ~/.bashrc
+
+    zsh:
+
+        mkdir -p ~/.zfunc
+        bob completion zsh > ~/.zfunc/_bob
+        echo 'fpath+=~/.zfunc; autoload -Uz compinit; compinit' >> ~/.zshrc
+
+    fish:
+
+        mkdir -p ~/.config/fish/completions
+        bob completion fish > ~/.config/fish/completions/bob.fish
+
+    PowerShell:
+
+        $null = New-Item -Force -Type Directory (Split-Path $PROFILE)
+        bob completion powershell > ~/.bob.ps1
+        Add-Content $PROFILE '. ~/.bob.ps1'
     """
     from bobcrew.cli.main import app
 
     script = app.generate_completion(prog_name="bob", shell=shell)
+    if shell == "zsh":
+        # zsh calls a function only if its file has the same name.
+        script = script.replace("_cyclopts_bob", "_bob")
     if output.as_json.get():
         output.result("", shell=shell, script=script)
     else:

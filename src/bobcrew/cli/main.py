@@ -2,6 +2,7 @@
 
 import difflib
 import gc
+import inspect
 import io
 import logging
 import signal
@@ -146,6 +147,8 @@ def run(arguments: list[str]) -> int:
     words, began = _without_json(arguments), time.time()
     teaching.start_over()
     try:
+        if set(words) & set(app.help_flags):
+            _explain_in_full(words)
         return int(app(words, print_error=False, exit_on_error=False))
     except CycloptsError as error:
         command = " ".join(["bob", *(error.command_chain or ())])
@@ -169,6 +172,14 @@ def run(arguments: list[str]) -> int:
         from bobcrew.runtime import crashes, settings
 
         return _fail(BobError(crashes.report(error, settings.home_path())))
+
+
+def _explain_in_full(words: list[str]) -> None:
+    """The summary that lists a command would otherwise be all of its own help."""
+    chain, apps, _ = app.parse_commands([word for word in words if word not in app.help_flags])
+    if len(chain) == 1 and (command := apps[-1]).default_command:
+        _, *further = (inspect.getdoc(command.default_command) or "").split("\n\nParameters\n")[0].split("\n\n")
+        command.help = "\n\n".join([command.help.splitlines()[0], *further])
 
 
 def _without_json(arguments: list[str]) -> list[str]:
