@@ -15,33 +15,18 @@ import pytest
 from bobcrew.runtime.autostart import units, variables
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.jobs import workers
+from support import systemd
 from support.bob import eventually
 
 ANALYZE = shutil.which("systemd-analyze")
 ODD = '/srv/my "bob" 100% $HOME & <é>\\x'
-SYSTEMCTL = """#!/bin/sh
-cd "$(dirname "$0")"; echo "$*" >> calls
-test -e no-bus && { echo "Failed to connect to bus" >&2; exit 1; }
-case "$*" in
-  "--user daemon-reload") ;;
-  "--user enable --now "*) test -f "$HOME/.config/systemd/user/$4" && touch running;;
-  "--user disable --now "*) rm -f running;;
-  "--user show --property=SubState "*) test -e running && echo SubState=running || echo SubState=dead;;
-  *) exit 64;;
-esac
-"""
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the stand-in is of systemd")
 
 
 @pytest.fixture
 def manager(tmp_path, home, monkeypatch):
-    (folder := tmp_path / "manager").mkdir()
-    for name, script in {"systemctl": SYSTEMCTL, "loginctl": '#!/bin/sh\ntest "$2" = enable-linger\n'}.items():
-        (folder / name).write_text(script)
-        (folder / name).chmod(0o755)
-    monkeypatch.setenv("PATH", f"{folder}{os.pathsep}{os.environ['PATH']}")
-    return folder
+    return systemd.stand_in(tmp_path / "manager", monkeypatch)
 
 
 def test_it_is_installed_with_only_the_chosen_key_in_a_private_file_and_removed(bob, manager, monkeypatch):
