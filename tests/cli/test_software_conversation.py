@@ -84,6 +84,22 @@ def test_a_failed_sprint_is_exit_1_and_can_be_tried_again(bob, repo, agent):
     assert [task["title"] for task in bob("backlog")["tasks"]] == ["one", "good"]
 
 
+def test_a_sprint_that_lacks_only_an_approval_is_not_said_to_have_failed(bob, repo, agent):
+    repo.commit({".bob/config.toml": 'protected = ["kept"]\nretries = 0\n', "kept": "old\n"})
+    script = agent.folder / "agent.py"
+    script.write_text(script.read_text().replace(".touch()", ".write_text('new')"))
+    agent.plans(tasks=[{"title": "kept"}, {"title": "later", "after": [1]}])
+    said = bob("--yes", "add a banner", code=1).said
+    assert ("0 of 2 tasks done. The rest waits for approval of t1." in said, "try again" in said) == (True, False)
+    (job,) = bob("jobs")["jobs"]
+    assert job["status"] == "failed"
+    for words in (("jobs",), ("jobs", "show", job["id"])):
+        told = bob.text(*words).out
+        assert ("waits for approval" in told, "failed" in told) == (True, False)
+    bob("approve", "--reject")
+    assert f"{job['id']}  ended " in bob.text("jobs").out
+
+
 def test_yes_never_approves_an_older_request_that_its_message_joins(bob, repo, agent):
     bob.say("delete the legacy module", "teal", "no")
     assert bob("--yes", "add a footer", code=3)["phase"] == "approval"

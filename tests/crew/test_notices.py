@@ -115,7 +115,8 @@ def test_a_protected_change_is_approved_only_with_its_diff_shown_and_bound_to_it
     crew.configure(retries=0)
     repo.commit({ADR: "old\n"})
     crew.task("adr", f"echo new $call > {ADR}")
-    bob("sprint", "run", code=1)
+    job = bob("sprint", "run", code=1)["id"]
+    assert "has ended (waits for approval)" in chats.say(OTHER_OWNER, f"show job {job}")
     with monkeypatch.context() as patch:
         size = len(next(iter(chats.say(OTHER_OWNER, "what's waiting?").files.values())))
         patch.setattr(showing, "MAX_DIFF_BYTES", size - 1)

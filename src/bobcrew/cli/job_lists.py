@@ -9,6 +9,7 @@ from bobcrew.cli import output
 from bobcrew.runtime.home import Home, open_home
 from bobcrew.runtime.jobs import records, roster, routing
 from bobcrew.runtime.jobs.records import Job
+from bobcrew.workshops import statuses
 
 LISTED = 50
 
@@ -17,9 +18,13 @@ def list_jobs() -> None:
     """List the latest jobs, unfinished ones first."""
     home = open_home()
     with home.store.read() as session:
-        jobs = [summary(session, home, job) for job in records.latest(session, LISTED)]
+        latest = records.latest(session, LISTED)
+        jobs = [summary(session, home, job) for job in latest]
+        rows = [
+            fields | {"status": statuses.in_words(session, home, job)} for job, fields in zip(latest, jobs, strict=True)
+        ]
     columns = ("id", "status", "workshop", "created", *["machine"] * home.store.is_shared, "title")
-    table = output.table(columns, ([job[column] or "" for column in columns] for job in jobs))
+    table = output.table(columns, ([row[column] or "" for column in columns] for row in rows))
     text = "\n".join([table, *(f"Job {job['id']} waits. {job['held_up']}" for job in jobs if job["held_up"])])
     output.result(text if jobs else "There are no jobs yet.", jobs=jobs)
 

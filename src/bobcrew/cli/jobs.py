@@ -12,7 +12,7 @@ from bobcrew.runtime.errors import BadInput, BobError, Busy, NeedsAnswer
 from bobcrew.runtime.home import Home, open_home
 from bobcrew.runtime.jobs import attendance, hosts, records, routing, workers
 from bobcrew.runtime.jobs.records import Job, Result, Status
-from bobcrew.workshops import registry
+from bobcrew.workshops import registry, statuses
 
 CANCEL_WAIT_SECONDS = 10.0
 _ENDED = (Status.DONE, Status.FAILED, Status.CANCELLED)
@@ -30,13 +30,14 @@ def show(job_id: str, /) -> None:
     with home.store.read() as session:
         job = records.find(session, job_id)
         summary, decision = job_lists.summary(session, home, job), decisions.open_for(session, job_id)
+        stands = statuses.in_words(session, home, job)
     registry.collect(home, job)
     events, files = [str(event) for event in progress.since(home.store, job_id)], _files(home, job.result)
     if job.result:
         last = job.result.report
     else:
         last = how_to_answer(decision) if decision else summary["held_up"] or records.next_step(job, summary["status"])
-    text = "\n".join([f"{job.title} ({summary['status']})", *events, last, *files])
+    text = "\n".join([f"{job.title} ({stands})", *events, last, *files])
     output.result(
         text, **(job.result.facts if job.result else job.interim or {}) | summary, progress=events, files=files
     )
@@ -65,7 +66,7 @@ def answer(job_id: str, option: str, /) -> int:
     """Answer the question that a job waits on, and let it go on."""
     home = open_home()
     with home.store.write() as session:
-        job, decision = _unfinished(session, job_id), decisions.open_for(session, job_id)
+        job, decision = _unfinished(session, home, job_id), decisions.open_for(session, job_id)
         if decision:
             decision.settle(option)
         elif not (records.status(session, job) is Status.INTERRUPTED and decisions.was_last(session, job_id, option)):
@@ -84,7 +85,7 @@ def cancel(job_id: str, /, *, abandon: bool = False) -> None:
     """
     home = open_home()
     with home.store.write() as session:
-        job = _unfinished(session, job_id)
+        job = _unfinished(session, home, job_id)
         if abandon and leases.is_held(session, job.lease):
             raise Busy(f"Job {job_id} is running, so it can put its work away. Cancel it without --abandon.")
         job.cancelling, job.dispatched = True, job.dispatched if job.worker else None
@@ -110,7 +111,7 @@ def _wait_while(condition: Callable[[], bool]) -> None:
 
 def go_on(home: Home, job_id: str, *, in_worker: bool = False) -> int:
     with home.store.write() as session:
-        job = _unfinished(session, job_id)
+        job = _unfinished(session, home, job_id)
         running, hosted = records.status(session, job) is Status.RUNNING, hosts.is_hosted(session, job.resource)
         pausing, job.paused = job.paused and running, False
     if pausing:
@@ -174,10 +175,11 @@ def hand_over(home: Home, job_id: str) -> int:
     return 0
 
 
-def _unfinished(session: Session, job_id: str) -> Job:
+def _unfinished(session: Session, home: Home, job_id: str) -> Job:
     job = records.find(session, job_id)
     if job.ending:
-        raise BadInput(f"Job {job_id} has already ended ({job.ending}). `bob jobs show {job_id}` shows its result.")
+        ended = statuses.ending(session, home, job)
+        raise BadInput(f"Job {job_id} has already {ended}. `bob jobs show {job_id}` shows its result.")
     return job
 
 

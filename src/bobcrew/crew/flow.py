@@ -21,6 +21,7 @@ QUICK_IDLE_SECONDS = 10 * 60
 APPROVAL_PROMPT = "Shall I go ahead? Say yes, tell me what to change, or say cancel."
 REVIEW_PROMPT = "Are you happy with it? Say yes, or tell me what to change."
 FAILED_PROMPT = 'Say "try again", tell me what to change, or say cancel.'
+HELD_PROMPT = 'Ask "what\'s waiting?" to see what needs your approval, tell me what to change, or say cancel.'
 OPTIONS_PROMPT = "Pick one to have us start on it, tell me what to weigh differently, or say thanks to stop here."
 WHAT_TO_CHANGE = Question(key="crew.change", text="What should be different? Or say cancel to drop it.")
 WHICH_WORKSHOP = "crew.workshop"
@@ -124,7 +125,7 @@ class Flow(BaseModel, frozen=True):
         if self.phase is Phase.REVIEW and self.kind is Kind.EXPLORE:
             return OPTIONS_PROMPT
         if self.phase is Phase.REVIEW:
-            return REVIEW_PROMPT if self.request.delivered and self.request.delivered.ok else FAILED_PROMPT
+            return prompt_after(self.request.delivered) if self.request.delivered else FAILED_PROMPT
         return APPROVAL_PROMPT if self.phase is Phase.APPROVAL else "Say continue, or cancel."
 
     @property
@@ -199,10 +200,14 @@ def finished(flow: Flow, result: Result, *, cancelled: bool) -> Move:
     if cancelled:
         return Move(flow.but(phase=Phase.IDLE))
     if flow.plan and flow.plan.for_guests:
-        how = "is done" if result.ok else "has ended unfinished"
+        how = "is done" if result.ok else "waits for an owner's approval" if result.held else "has ended unfinished"
         return say(flow.but(phase=Phase.IDLE, built=True), f"This work {how}: {flow.name}\nThe owners have its report.")
     request = flow.request.model_copy(update={"delivered": result})
-    return say(flow.but(phase=Phase.REVIEW, request=request, built=True), REVIEW_PROMPT if result.ok else FAILED_PROMPT)
+    return say(flow.but(phase=Phase.REVIEW, request=request, built=True), prompt_after(result))
+
+
+def prompt_after(result: Result) -> str:
+    return REVIEW_PROMPT if result.ok else HELD_PROMPT if result.held else FAILED_PROMPT
 
 
 def cancelled(flow: Flow) -> Move:

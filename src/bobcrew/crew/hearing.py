@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from bobcrew.crew import replies
 from bobcrew.crew.flow import (
     APPROVAL_PROMPT,
-    FAILED_PROMPT,
     REVIEW_PROMPT,
     WHAT_TO_CHANGE,
     WHICH_WORKSHOP,
@@ -115,7 +114,7 @@ def _review(flow: Flow, text: str, meaning: Meaning) -> Move:
     if meaning is Meaning.CHANGE:
         return change(flow, text)
     doubt = _NO_ANSWERS if is_a_question(text) else "I did not follow that."
-    return say(flow, f"{doubt} {FAILED_PROMPT if failed else REVIEW_PROMPT}")
+    return say(flow, f"{doubt} {flow.awaited if failed else REVIEW_PROMPT}")
 
 
 def is_a_question(text: str) -> bool:

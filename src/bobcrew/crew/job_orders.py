@@ -9,7 +9,7 @@ from bobcrew.runtime import decisions, outbox
 from bobcrew.runtime.jobs import records
 from bobcrew.runtime.jobs.records import Status
 from bobcrew.runtime.outbox import SYSTEM, Reply
-from bobcrew.workshops import waiting
+from bobcrew.workshops import statuses, waiting
 
 _ORDER = re.compile(r"\W*(?:bob jobs )?(show|resume|cancel) (?:job )?([0-9a-f]{10})\W*")
 
@@ -29,8 +29,8 @@ def take(sitting: Sitting, flow: Flow, text: str) -> bool:
     with sitting.home.store.read() as session:
         job, decision = records.find(session, name), decisions.open_for(session, name)
     if job.result:
-        told = f"Job {name} has ended ({job.ending}): {job.title}\n\n{job.result.report}"
         with sitting.writing(settles=True) as session:
+            told = f"Job {name} has {statuses.ending(session, sitting.home, job)}: {job.title}\n\n{job.result.report}"
             outbox.post(session, sitting.room, Reply(bot=SYSTEM, text=told, files=job.result.files))
     elif decision and verb != "cancel":
         settling.show(sitting, flow, "", [waiting.of_decision(job, decision)])

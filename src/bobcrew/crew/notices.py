@@ -17,7 +17,7 @@ from bobcrew.runtime.outbox import SYSTEM, Reply
 from bobcrew.runtime.progress import Progress
 from bobcrew.runtime.reasons import Reason
 from bobcrew.runtime.store.tables import Key, Table
-from bobcrew.workshops import waiting
+from bobcrew.workshops import statuses, waiting
 from bobcrew.workshops.waiting import Kind, Wait
 
 MAX_AT_ONCE = 3
@@ -66,7 +66,7 @@ def send(home: Home) -> None:
     with home.store.write() as session:
         since = _begin(session, waits, on=home.settings.notify_chats)
         owners = people.owners_rooms(session, home.settings)
-        _tell_of_ends(session, owners if since else [], since or 0.0)
+        _tell_of_ends(session, home, owners if since else [], since or 0.0)
         _tell_of_granted(session, owners)
         _tell_of_stops(session)
         new = [wait for wait in waits if not session.get(Noticed, wait.offer.about)]
@@ -119,7 +119,7 @@ def _show(home: Home, wait: Wait, audience: Sequence[str]) -> None:
                 showing.post(session, room, reply, [wait])
 
 
-def _tell_of_ends(session: Session, owners: Sequence[str], since: float) -> None:
+def _tell_of_ends(session: Session, home: Home, owners: Sequence[str], since: float) -> None:
     lately = Job.finished > max(since, time.time() - NEWS_SECONDS)
     sprints = select(Job).where(lately, Job.detached, Job.place.is_not(None)).order_by(Job.finished.desc())
     news = [job for job in session.scalars(sprints).all() if owners and _is_news(session, job)]
@@ -127,7 +127,7 @@ def _tell_of_ends(session: Session, owners: Sequence[str], since: float) -> None
     for job in dict.fromkeys([*reversed(news), *session.scalars(followed).all()]):
         followers, result = _followers(session, job), job.result
         assert result is not None
-        told = f"Job {job.id} has ended ({job.ending}): {job.title}\n\n{result.report}"
+        told = f"Job {job.id} has {statuses.ending(session, home, job)}: {job.title}\n\n{result.report}"
         for room in dict.fromkeys([*followers, *(owners if job in news[:MAX_AT_ONCE] else ())]):
             outbox.post(session, room, Reply(bot=SYSTEM, text=told, files=result.files))
         session.merge(Noticed(key=f"end of {job.id}"))
@@ -140,7 +140,8 @@ def _tell_of_granted(session: Session, owners: Sequence[str]) -> None:
         if job.result is None:
             continue
         session.delete(mark)
-        told = f"A guest's approved request has failed: {job.title}\n\nThe guest was told:\n{job.result.report}"
+        how = statuses.AWAITING if job.result.held else "has failed"
+        told = f"A guest's approved request {how}: {job.title}\n\nThe guest was told:\n{job.result.report}"
         for room in owners if job.ending == Status.FAILED else ():
             outbox.post(session, room, Reply(bot=SYSTEM, text=told))
 

@@ -30,7 +30,7 @@ def resume(sitting: Sitting, flow: Flow, text: str) -> bool:
         if not unfinished:
             return False
         flow = projects.take_up(sitting, unfinished[0])
-    elif flow.awake().phase is Phase.REVIEW and flow.awake().awaited == flows.FAILED_PROMPT:
+    elif flow.awake().phase is Phase.REVIEW and flow.awake().awaited in (flows.FAILED_PROMPT, flows.HELD_PROMPT):
         return False
     sitting.routed(f"a wish to go on with: {flow.name}")
     go_on(sitting, flow.awake())

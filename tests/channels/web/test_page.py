@@ -172,6 +172,7 @@ def test_a_jobs_question_is_answered_from_the_list_and_a_protected_change_after_
     assert "ignore" in bob("sprint", "run", code=3)["options"]
     with served(worker=True) as web, opened(web) as page:
         page.locator(".question").get_by_role("button", name="Ignore").click()
+        page.wait_for_selector(".job .status:text('waits for approval')")
         page.get_by_role("button", name="Review the change").click()
         page.wait_for_selector(".diff .added:text('+# loosened')")
         assert (page.title().startswith("(1)"), len(bob("answer")["waiting"])) == (True, 1)

@@ -12,7 +12,7 @@ from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs import records
 from bobcrew.runtime.jobs.records import Job, Status
 from bobcrew.runtime.progress import Progress
-from bobcrew.workshops import registry
+from bobcrew.workshops import registry, statuses
 from bobcrew.workshops.protocol import Board
 from bobcrew.workshops.waiting import Kind, Wait
 
@@ -27,6 +27,7 @@ class Work:
     id: str
     title: str
     status: Status
+    status_in_words: str
     room: str | None
     place: str | None
     lately: str
@@ -75,7 +76,7 @@ def question(wait: Wait) -> Question:
 
 def _work(home: Home, job: Job) -> Work:
     with home.store.read() as session:
-        status = records.status(session, job)
+        status, in_words = records.status(session, job), statuses.in_words(session, home, job)
         last = session.scalar(select(Progress).filter_by(job=job.id).order_by(Progress.id.desc()).limit(1))
         ahead = records.waiting_for(session, job) if status is Status.QUEUED else ""
     spent, board = spend.totals(home.store, job=job.id), _board(home, job)
@@ -90,6 +91,7 @@ def _work(home: Home, job: Job) -> Work:
         id=job.id,
         title=job.title,
         status=status,
+        status_in_words=in_words,
         room=job.room,
         place=job.place,
         lately=secrets.redact_talk(lately),

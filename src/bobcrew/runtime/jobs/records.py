@@ -37,6 +37,8 @@ class Result(BaseModel, frozen=True):
     files: tuple[Artifact, ...] = ()
     facts: dict[str, Any] = {}
     """The same for programs: the workshop's fields of `--json`."""
+    held: bool = False
+    """Whether all that it left unfinished was waiting for the user's approval, so that nobody calls it a failure."""
 
 
 class Job(Table):

@@ -157,6 +157,11 @@ class SoftwareWorkshop:
 
         return approvals.everywhere(self._home)
 
+    def awaits_approval(self, session: Session, job: records.Job) -> bool:
+        from bobcrew.workshops.software.sprint import approvals
+
+        return bool(approvals.unanswered(session, job.id))
+
     def exhibit(self, wait: Wait) -> Exhibit | None:
         from bobcrew.workshops.software.sprint import releasing
 

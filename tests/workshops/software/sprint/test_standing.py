@@ -25,3 +25,6 @@ def test_in_any_order_a_failure_blocks_its_dependants_and_nothing_else(data):
         standing = Standing.model_validate_json(standing.ended(task, outcome).model_dump_json())
     assert {row["id"]: row["status"] for row in standing.rows()} == expected
     assert standing.head == ["base", *standing.done][-1]
+    stopped = [task for task, status in expected.items() if status == "failed"]
+    assert (standing.lacks_only(stopped), standing.lacks_only(stopped[1:])) == (bool(stopped), False)
+    assert not standing.but(halted="Stopped.").lacks_only(stopped)

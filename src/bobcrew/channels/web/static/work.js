@@ -45,7 +45,7 @@ function task({ title, status, note }) {
   );
 }
 
-function job({ id, title, status, room, place, lately, cost, board }) {
+function job({ id, title, status_in_words: status, room, place, lately, cost, board }) {
   const { tasks, checks, verdict, links } = board;
   const done = tasks.filter((one) => one.status === "done").length;
   const judged = verdict.length ? verdict.map(withCode) : checks.map((command) => el("code", {}, command));

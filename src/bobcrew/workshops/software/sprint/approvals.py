@@ -80,6 +80,13 @@ def waiting(session: Session, repository: int) -> Sequence[Approval]:
     return [approval for approval, status in rows if (approval.status, status) in _OUTSTANDING]
 
 
+def unanswered(session: Session, job: str) -> list[str]:
+    """The tasks whose changes, as that sprint made them, still wait for the user."""
+    number = session.scalar(select(Approval.repository).filter_by(job=job).limit(1))
+    outstanding = waiting(session, number) if number is not None else ()
+    return [held.task for held in outstanding if (held.job, held.status) == (job, WAITING)]
+
+
 def everywhere(home: Home) -> list[Wait]:
     """The changes of every repository that wait for `bob approve`."""
     with home.store.read() as session:

@@ -14,7 +14,7 @@ from bobcrew.workshops.software.learning import outcomes, retros
 from bobcrew.workshops.software.learning.outcome import Outcome, counted
 from bobcrew.workshops.software.roaming import homecoming
 from bobcrew.workshops.software.skills import harvesting
-from bobcrew.workshops.software.sprint import beginning, history, reports, saving
+from bobcrew.workshops.software.sprint import approvals, beginning, history, reports, saving
 from bobcrew.workshops.software.sprint.lead import Review
 from bobcrew.workshops.software.sprint.standing import Standing
 from bobcrew.workshops.software.sprint.team import Team
@@ -64,6 +64,7 @@ def finish(team: Team) -> Result:
         cost=cost(team),
         away=team.stay.away,
         pace="" if outcome.pairing or team.sprint.discovery else outcome.in_words,
+        awaited=_awaited(team, standing),
     )
     context.explain("sprint.journal")
     said = [message.text for message in context.steering()]
@@ -79,8 +80,8 @@ def finish(team: Team) -> Result:
         processes.remove_tree(team.places.workspace)
     context.notify(reports.headline(ending))
     retro, news = (None, []) if team.sprint.discovery else _retro(team)
-    report = reports.report(ending, news)
-    return Result(ok=ending.ok, report=report, files=(kept,), facts=facts(team, standing) | {"retro": retro})
+    report, found = reports.report(ending, news), facts(team, standing) | {"retro": retro}
+    return Result(ok=ending.ok, report=report, files=(kept,), facts=found, held=bool(ending.awaited))
 
 
 def facts(team: Team, standing: Standing) -> dict[str, Any]:
@@ -106,6 +107,12 @@ def facts(team: Team, standing: Standing) -> dict[str, Any]:
         "unpriced_calls": unpriced,
         "mode": "pair" if team.sprint.pairing else "sprint",
     }
+
+
+def _awaited(team: Team, standing: Standing) -> list[str]:
+    with team.context.home.store.read() as session:
+        held = approvals.unanswered(session, team.context.job.id)
+    return held if standing.lacks_only(held) else []
 
 
 def _retro(team: Team) -> tuple[str | None, list[str]]:

@@ -34,6 +34,8 @@ class Ending:
     """Its parallelism, conflicts and retries, in words."""
     away: bool = False
     """Whether it ended in a worker's clone."""
+    awaited: Sequence[str] = ()
+    """The tasks that wait for approval, if nothing else is amiss."""
 
     @property
     def ok(self) -> bool:
@@ -49,14 +51,12 @@ def headline(ending: Ending) -> str:
     pulls = ending.delivered.pull_requests if ending.delivered else ()
     red = len(ending.verdict.still_failing) if ending.verdict else 0
     still = f"{red} test{'s' * (red != 1)} that failed before still fail{'s' * (red == 1)}." * bool(red)
-    return " ".join(
-        filter(None, (_count(ending.standing), still, ending.standing.halted, *(pull.url for pull in pulls)))
-    )
+    return " ".join(filter(None, (_tally(ending), still, ending.standing.halted, *(pull.url for pull in pulls))))
 
 
 def report(ending: Ending, news: Sequence[str] = ()) -> str:
     standing, site = ending.standing, ending.sprint.site
-    lines = [_count(standing)]
+    lines = [_tally(ending)]
     for task in standing.tasks:
         outcome = standing.outcome_of(task)
         lines.append(f"- {task.id} {outcome.status}: {task.title}" + (f". {outcome.reason}" if outcome.reason else ""))
@@ -133,6 +133,10 @@ def abandoned(job: str, title: str, report: str, record: Sequence[Entry], cost: 
 
 def _count(standing: Standing) -> str:
     return f"{len(standing.done)} of {len(standing.tasks)} task{'s' * (len(standing.tasks) != 1)} done."
+
+
+def _tally(ending: Ending) -> str:
+    return _count(ending.standing) + f" The rest waits for approval of {_some(ending.awaited)}." * bool(ending.awaited)
 
 
 def evidence(sprint: Sprint, standing: Standing, verdict: Verdict | None, most: int = LISTED) -> list[str]:

@@ -1,5 +1,6 @@
 """How a sprint stands, and which tasks can run. Pure."""
 
+from collections.abc import Collection
 from typing import Any, Self
 
 from pydantic import BaseModel
@@ -86,6 +87,11 @@ class Standing(BaseModel, frozen=True):
     def blockers(self, task: PlannedTask) -> list[str]:
         unfinished = {other.id for other in self.tasks}.difference(self.done)
         return [earlier for earlier in task.after if earlier in unfinished]
+
+    def lacks_only(self, held: Collection[str]) -> bool:
+        """Whether the `held` tasks, and those that come after them, are all that is unfinished."""
+        unfinished = [task for task in self.tasks if task.id not in self.done]
+        return bool(held) and not self.halted and all(task.id in held or self.blockers(task) for task in unfinished)
 
     def outcome_of(self, task: PlannedTask) -> Outcome:
         """How it ended, or why it has not."""

@@ -36,7 +36,7 @@ def advance(sprint: Sprint, context: Context) -> Result | None:
     if ended.ok:
         return _hand_over(sprint, context, standing, ended, cost)
     report = wording.failed(sprint.site.root, _why(standing), cost)
-    return Result(ok=False, report=report, facts=ended.facts | {"website": True})
+    return Result(ok=False, report=report, facts=ended.facts | {"website": True}, held=ended.held)
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
