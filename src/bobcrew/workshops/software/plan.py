@@ -8,7 +8,6 @@ from bobcrew.runtime.received.kinds import Received
 from bobcrew.workshops.protocol import Brief, Plan, Step
 from bobcrew.workshops.software import projects
 from bobcrew.workshops.software.config import Config
-from bobcrew.workshops.software.repository import Repository
 
 VERSION = 2
 TASK_SECONDS = 1800.0
@@ -136,11 +135,10 @@ def agents_of(sprint: Sprint) -> list[str]:
     return list(dict.fromkeys(name for t in sprint.tasks for name in (agent_for(site, t), *collaborators(site, t))))
 
 
-def as_plan(sprint: Sprint, resource: str | None = None) -> Plan:
+def as_plan(sprint: Sprint, resource: str | None) -> Plan:
     from bobcrew.workshops.software.website import wording
 
     site = sprint.site
-    resource = resource or (f"repository {site.root / '.git'}" if site.new else Repository(site.root).key)
     return Plan(
         workshop="software",
         version=VERSION,

@@ -11,7 +11,8 @@ from bobcrew.runtime import questions
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.home import id_in, is_here
 from bobcrew.runtime.jobs import records
-from bobcrew.runtime.store.sessions import SHARED
+from bobcrew.runtime.jobs.roster import HomeRow
+from bobcrew.runtime.store.sessions import HOME, SHARED
 from bobcrew.runtime.store.tables import Now, Serial, Table
 from bobcrew.workshops.software.git import GitFailed, commit_of, git, query
 
@@ -47,19 +48,23 @@ class Repository:
         return f"repository {normalized(remote, self.root) if remote else self.git_dir}"
 
     def key_in(self, session: Session) -> str:
-        """The same among a team, where one path can be several repositories, and a clone's remote have any name."""
-        if not session.info[SHARED]:
-            return self.key
-        exists = (self.root / ".git").exists()
-        alone = self.key if exists else f"repository {self.root / '.git'}"
-        # A sprint that began before the store was shared holds the repository under that name until it ends.
-        if any(is_here(session, job.home) for job in records.in_line(session, alone)):
-            return alone
-        if not exists:
-            return f"{alone} of {id_in(session)}"
+        """The same in the session's store. A sprint that came from the other kind of store keeps its own."""
+        alone = self.key if self._exists else f"repository {self.root / '.git'}"
+        in_team = self._key_in_team(id_in(session))
+        usual, former = (in_team, alone) if session.info[SHARED] else (alone, in_team)
+        return former if any(is_here(session, job.home) for job in records.in_line(session, former)) else usual
+
+    def _key_in_team(self, home: str) -> str:
+        """There one path can be several repositories, and a clone's remote have any name."""
+        if not self._exists:
+            return f"repository {self.root / '.git'} of {home}"
         names = git(self.root, "remote").splitlines()
         remote = query(self.root, "config", f"remote.{names[0] if len(names) == 1 else 'origin'}.url")
-        return f"repository {normalized(remote, self.root) if remote else f'{self.git_dir} of {id_in(session)}'}"
+        return f"repository {normalized(remote, self.root) if remote else f'{self.git_dir} of {home}'}"
+
+    @property
+    def _exists(self) -> bool:
+        return (self.root / ".git").exists()
 
     def default_branch(self) -> tuple[str, str | None]:
         """Its name and its commit, which is None in a repository with no commits."""
@@ -116,9 +121,8 @@ def register(session: Session, repository: Repository) -> int:
     row = next((row for row in rows if row.git_dir == git_dir), None)
     if row is None or row.first_commit is None:
         first = (query(repository.root, "rev-list", "--max-parents=0", "HEAD") or "").rpartition("\n")[2] or None
-        # Among a team, a folder that is not here and has no known home may well be on another machine.
-        known = (row for row in rows if row.home or not session.info[SHARED])
-        moved = (row for row in known if first and row.first_commit == first and not Path(row.git_dir).exists())
+        gone = (row for row in rows if first and row.first_commit == first and not Path(row.git_dir).exists())
+        moved = (row for row in gone if _was_here(session, row))
         if row is None and (row := next(moved, None)):
             questions.move(session, row.root, str(repository.root))
         row = row or Registration()
@@ -134,6 +138,19 @@ def own(session: Session) -> list[Registration]:
     """Those that are no other machine's, oldest first."""
     rows = session.scalars(select(Registration).order_by(Registration.id))
     return [row for row in rows if is_here(session, row.home)]
+
+
+def _was_here(session: Session, row: Registration) -> bool:
+    """Among a team, a folder that is not here and has no known home may well be on another machine."""
+    from bobcrew.workshops.software.sprint.places import LOGS
+
+    if row.home or not session.info[SHARED]:
+        return True
+    sprints = session.scalars(select(records.Job.id).filter_by(place=row.root, home=None))
+    if any((session.info[HOME] / LOGS / job).is_dir() for job in sprints):
+        return True
+    homes = {*session.scalars(select(HomeRow.id)), *session.scalars(select(Registration.home))}
+    return homes <= {None, id_in(session)} and Path(row.root).parent.is_dir()
 
 
 def _welcome(session: Session, repository: Repository) -> None:

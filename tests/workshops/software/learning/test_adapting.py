@@ -155,7 +155,10 @@ def test_a_flag_outranks_hints_and_a_nearer_hint_a_wider(bob, repo, crew, home):
     assert advised("set", "fewer agents", "--project", "shop") == 4
     assert [row["in_force"] for row in bob("hints", "--project", "shop")["hints"]] == [False, False, True, False, True]
     assert (planned().site.config.parallel, len(planned().tasks)) == (12, 3)
-    assert '12 at a time: your hint "12 agents at a time" for this repository' in as_plan(planned()).brief.constraints
+    assert (
+        '12 at a time: your hint "12 agents at a time" for this repository'
+        in as_plan(planned(), None).brief.constraints
+    )
     assert (planned(parallel=2).site.config.parallel, planned(parallel=2).advice) == (2, ())
     assert (advised("clear", "parallel"), advised("clear", "--global"), advised()) == (1, 3, 8)
     assert "no hint" in bob("hints", "set", "not one at a time", code=2)["error"]

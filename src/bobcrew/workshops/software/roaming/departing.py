@@ -20,10 +20,10 @@ _HOOKS = ("pre-commit", "prepare-commit-msg", "commit-msg", "post-commit", "post
 
 def plan_of(home: Home, sprint: Sprint) -> Plan:
     """On a shared store, the plan has an origin or the reason why it has none."""
-    if not home.store.is_shared:
-        return as_plan(sprint)
     with home.store.read() as session:
         key = Repository(sprint.site.root).key_in(session)
+    if not home.store.is_shared:
+        return as_plan(sprint, key)
     stays = why_it_stays(home, sprint)
     origin = None if stays else _origin(home, sprint.site)
     return as_plan(sprint.model_copy(update={"origin": origin, "stays": stays}), key)
