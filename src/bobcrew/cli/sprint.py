@@ -165,7 +165,7 @@ def sync() -> None:
 
 @app.command
 def clean(*, days: float = cleanup.KEPT_DAYS) -> None:
-    """Remove the worktrees and logs of old sprints, except work that exists nowhere else.
+    """Remove the worktrees, logs and clones of old sprints, except work that exists nowhere else.
 
     Parameters
     ----------

@@ -188,8 +188,11 @@ class SoftwareWorkshop:
 
     def tend(self) -> None:
         from bobcrew.workshops.software import upkeep
+        from bobcrew.workshops.software.roaming import pruning
+        from bobcrew.workshops.software.sprint.cleanup import KEPT_DAYS
 
         upkeep.sync_all(self._home)
+        pruning.prune(self._home, KEPT_DAYS)
 
     def _plan(self, sprint: "Sprint") -> Plan:
         from bobcrew.workshops.software.roaming import departing

@@ -39,6 +39,10 @@ def stored(session: Session, job: str) -> list[Bundle]:
     return list(session.scalars(select(Bundle).where(Bundle.job == job).order_by(Bundle.id)))
 
 
+def refs_of(session: Session, job: str) -> dict[str, str]:
+    return {key.removeprefix(_REF): commit for key, commit in notes(session, job, _REF, str).items()}
+
+
 def keep(context: Context, root: Path, ref: str, commit: str) -> None:
     """Store `ref`, which is at `commit` in `root`."""
     job = context.job.id
@@ -55,7 +59,7 @@ def unpack(store: Store, job: str, site: Site) -> dict[str, str]:
     """Bring the job's commits into the site's repository. Returns its refs, and sets none."""
     with store.read() as session:
         # Read first, the refs name no commit that a later bundle holds.
-        refs = {key.removeprefix(_REF): commit for key, commit in notes(session, job, _REF, str).items()}
+        refs = refs_of(session, job)
         floor, bundles = noted(session, job, FLOOR, str), stored(session, job)
     if floor:
         fetch(site, job, floor)

@@ -16,6 +16,7 @@ from bobcrew.workshops.software.git import git, query
 from bobcrew.workshops.software.plan import Origin, Sprint
 
 CLONES = "clones"
+FETCHED = "refs/bob/fetched"
 
 
 def is_away(home: Home, sprint: Sprint) -> bool:
@@ -25,11 +26,15 @@ def is_away(home: Home, sprint: Sprint) -> bool:
 
 
 def root_of(home: Home, sprint: Sprint) -> Path:
-    if sprint.origin is None or not is_away(home, sprint):
-        return sprint.site.root
+    return folder_for(home, sprint) / sprint.site.root.name if is_away(home, sprint) else sprint.site.root
+
+
+def folder_for(home: Home, sprint: Sprint) -> Path:
+    """What holds the clone of a sprint that roams. Its time of change is when the clone was last used."""
+    assert sprint.origin is not None
     # Leases and cached checks go by the path, which two machines must therefore not share.
     made_from = f"{home.id} {sprint.site.remote} {sprint.origin.model_dump_json()}"
-    return home.path / CLONES / hashlib.sha256(made_from.encode()).hexdigest()[:12] / sprint.site.root.name
+    return home.path / CLONES / hashlib.sha256(made_from.encode()).hexdigest()[:12]
 
 
 def opened(home: Home, sprint: Sprint) -> Path:
@@ -38,13 +43,14 @@ def opened(home: Home, sprint: Sprint) -> Path:
     if sprint.origin and is_away(home, sprint):
         if not root.exists():
             _make(root, remote, sprint.origin)
+        root.parent.touch()
         _connect(root, remote, sprint.origin)
     return root
 
 
 def remember(root: Path, commit: str) -> None:
     """A fetch moves no ref, and without one the next would bring the whole history again."""
-    query(root, "update-ref", "refs/bob/fetched", commit)
+    query(root, "update-ref", FETCHED, commit)
 
 
 def _make(root: Path, remote: str, origin: Origin) -> None:

@@ -25,7 +25,8 @@ from bobcrew.workshops.software.sprint.standing import STANDING, Standing
 WAIT_SECONDS = 60.0
 BROUGHT = "brought"
 """The job's note that says where this last put the local branch."""
-_COLLECTED = "collected"
+COLLECTED = "collected"
+"""The job's note that says that the checkout has all of the ended sprint's work."""
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +41,7 @@ def collect(home: Home, here: Repository) -> None:
     with home.store.write() as session:
         number, collected = (
             repository.register(session, here),
-            exists().where(Note.job == Job.id, Note.key == _COLLECTED),
+            exists().where(Note.job == Job.id, Note.key == COLLECTED),
         )
         theirs = select(Job.id).join(SprintRow).where(SprintRow.repository == number, Job.roams, ~collected)
         jobs = session.scalars(theirs.order_by(Job.created)).all()
@@ -77,7 +78,7 @@ def _collect(home: Home, job_id: str, root: Path) -> None:
         job, where = session.get_one(Job, job_id), noted(session, job_id, WHERE, Where)
         standing, brought = noted(session, job_id, STANDING, Standing), noted(session, job_id, BROUGHT, str)
         cleared = noted(session, job_id, mirror.CLEARED, bool)
-        if noted(session, job_id, _COLLECTED, bool) or not (where and standing):
+        if noted(session, job_id, COLLECTED, bool) or not (where and standing):
             return
     places, said = Places(home=home.path, root=root, job=job_id), list[str]()
     site = stored(Plan.model_validate(job.plan)).site.model_copy(update={"root": root})
@@ -94,7 +95,7 @@ def _collect(home: Home, job_id: str, root: Path) -> None:
         if brought:
             session.merge(Note(job=job_id, key=BROUGHT, value=f'"{brought}"'))
         if job.finished:
-            session.add(Note(job=job_id, key=_COLLECTED, value="true"))
+            session.add(Note(job=job_id, key=COLLECTED, value="true"))
             session.add_all(Progress(job=job_id, text=line) for line in said)
             # A worker may yet land a change that is held.
             if not any(outcome.held for outcome in standing.outcomes.values()):

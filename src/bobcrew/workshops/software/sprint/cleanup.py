@@ -10,7 +10,7 @@ from bobcrew.runtime.jobs import records
 from bobcrew.runtime.jobs.records import Job
 from bobcrew.workshops.software.git import GitFailed, git
 from bobcrew.workshops.software.plan import Sprint
-from bobcrew.workshops.software.roaming import clones
+from bobcrew.workshops.software.roaming import clones, pruning
 from bobcrew.workshops.software.sprint.places import LOGS, WORKTREES
 from bobcrew.workshops.software.sprint.worktree import Worktree
 
@@ -26,7 +26,7 @@ class Cleaned:
 
 
 def clean(home: Home, days: float = KEPT_DAYS) -> Cleaned:
-    """Clean up after the sprints that ended over `days` ago."""
+    """Clean up after the sprints that ended over `days` ago, and the clones that have lain unused as long."""
     cleaned, limit = Cleaned(), time.time() - days * 86400
     # Listed before the jobs are loaded, every folder's job is among them.
     folders = sorted(
@@ -50,7 +50,8 @@ def clean(home: Home, days: float = KEPT_DAYS) -> Cleaned:
         else:
             processes.remove_tree(folder)
             cleaned.removed.append(str(folder))
-    return cleaned
+    removed, kept = pruning.prune(home, days)
+    return Cleaned(removed=cleaned.removed + removed, kept=cleaned.kept | kept)
 
 
 def _only_copy(home: Home, job: Job, workspace: Path) -> str | None:

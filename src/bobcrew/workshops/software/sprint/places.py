@@ -1,5 +1,6 @@
 """Where a sprint keeps things: in Bob's home, and under refs of its own in the user's repository."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,6 +10,12 @@ from bobcrew.workshops.software.repository import Repository
 WORKTREES, LOGS = Path("worktrees"), Path("logs", "sprints")
 KEPT = "kept folder "
 """Starts the key of a note that names a worktree whose work git could not hold."""
+
+
+def job_of(ref: str) -> str | None:
+    """The job whose holding ref or saved ref it is."""
+    found = re.match(r"refs/bob/(?:sprints|saved)/([^/]+)", ref)
+    return found[1] if found else None
 
 
 @dataclass(frozen=True, kw_only=True)
