@@ -13,6 +13,7 @@ from bobcrew.channels.web.shapes import MAX_LINES
 from bobcrew.crew import rooms
 from bobcrew.crew.chats import Chat
 from bobcrew.runtime import leases, outbox
+from bobcrew.runtime.inbox import Message
 from bobcrew.runtime.jobs.records import Job
 from bobcrew.runtime.outbox import OutboxRow, Reply
 from support.crew import answer_of
@@ -56,6 +57,32 @@ def test_a_reply_that_another_channel_is_to_deliver_is_read_and_left(home):
             assert web.request("POST", "/page/shown", {"room": room, "replies": [1, 2, 3, 4]}).status == 204
         assert web.request("POST", "/page/messages", {"room": "telegram_1", "text": "yes"}).status == 409
     assert undelivered(home) == others
+
+
+@pytest.mark.both_databases
+def test_a_direct_chat_is_listed_by_the_name_that_its_person_last_gave(home):
+    with home.store.write() as session:
+        for chat, person in (("1", "1"), ("2", "2"), ("-9", None), ("3", "3")):
+            session.add(Chat(room=f"telegram_{chat}", channel="telegram", id=chat, person=person, thread={}, heard=0))
+            rooms.opened(session, f"telegram_{chat}")
+        session.add(rooms.Room(id="castle", flow={}, origin="telegram_2", title="A castle"))
+        for room, sender, channel in (
+            ("telegram_1", "Ann (1)", "telegram"),
+            ("telegram_1", "Ann Lee (1)", "telegram"),
+            ("telegram_1", "schedule", None),
+            ("castle", "Ben (2)", "telegram"),
+            ("telegram_-9", "Ben (2)", "telegram"),
+        ):
+            session.add(Message(room=room, sender=sender, channel=channel, role="guest", text="hi", yes=False))
+    with home.store.read() as session:
+        assert {one.id: one.title for one in listing.entries(session, "general")} == {
+            "general": "general",
+            "telegram_1": "Ann Lee (1)",
+            "telegram_2": "Ben (2)",
+            "castle": "A castle",
+            "telegram_-9": "telegram_-9",
+            "telegram_3": "telegram_3",
+        }
 
 
 @pytest.mark.both_databases

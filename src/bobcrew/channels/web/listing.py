@@ -4,12 +4,13 @@ import time
 from dataclasses import dataclass
 
 from sqlalchemy import func, select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, aliased
 
 from bobcrew.channels import catalog
 from bobcrew.crew.chats import Chat
 from bobcrew.crew.flow import IDLE_SECONDS, Phase
 from bobcrew.crew.rooms import GENERAL, Room
+from bobcrew.runtime.inbox import Message
 from bobcrew.runtime.jobs.records import Job
 from bobcrew.runtime.outbox import OutboxRow
 from bobcrew.runtime.store.tables import text_at
@@ -45,6 +46,7 @@ def entries(session: Session, current: str) -> list[Entry]:
     undelivered = select(OutboxRow.room, func.count()).where(OutboxRow.delivered.is_(None))
     unread = dict(session.execute(undelivered.group_by(OutboxRow.room)).all())
     services = dict(session.execute(select(Chat.room, Chat.channel)).all())
+    names = _names(session)
     working = set(session.scalars(select(Job.room).where(Job.finished.is_(None))))
 
     def origin(room: str) -> str:
@@ -56,7 +58,7 @@ def entries(session: Session, current: str) -> list[Entry]:
         asks = row and row.phase in (Phase.DISCOVERY, Phase.APPROVAL) and time.time() - row.updated < IDLE_SECONDS
         return Entry(
             id=room,
-            title=(row and row.title) or room,
+            title=(row and row.title) or names.get(room, room),
             origin=None if home == room else home,
             service=service,
             state="working" if room in working else "asking" if asks else "",
@@ -70,6 +72,21 @@ def entries(session: Session, current: str) -> list[Entry]:
     listed = {GENERAL, current, *sorted(used, key=used.__getitem__, reverse=True)[:MAX_ROOMS]}
     lately = {origin(room): used.get(room, 0) for room in sorted(listed, key=lambda room: used.get(room, 0))}
     return [entry(room) for room in sorted({*listed, *lately}, key=order)]
+
+
+def _names(session: Session) -> dict[str, str]:
+    """For each direct chat, how its last message is signed. No service's name for a group is kept."""
+    theirs = select(Message.id).where(Message.room == Room.id, Message.channel == Chat.channel)
+    latest = theirs.order_by(Message.id.desc()).limit(1).correlate(Room, Chat).scalar_subquery()
+    last = aliased(Message)
+    signed = (
+        select(Chat.room, last.sender)
+        .select_from(Room)
+        .join(Chat, Chat.room == func.coalesce(Room.origin, Room.id))
+        .join(last, last.id == latest)
+        .where(Chat.person.is_not(None))
+    )
+    return dict(session.execute(signed.order_by(last.id)).all())
 
 
 def _is_a_players(room: str) -> bool:
