@@ -1,12 +1,13 @@
 import pytest
 
+from bobcrew.crew.chats import Chat
 from support import writing
 from support.snapshot import hold
 
 pytestmark = pytest.mark.slow
 
 
-def test_the_json_of_the_conversation(bob, model, seen, tmp_path):
+def test_the_json_of_the_conversation(bob, home, model, seen, tmp_path):
     plan, text, verdict = writing.email()
     model.script("Hello.", plan, writing.notes(), text, verdict)
     (tmp_path / "messages.jsonl").write_text('{"text": "hello"}\n')
@@ -29,6 +30,11 @@ def test_the_json_of_the_conversation(bob, model, seen, tmp_path):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("BOB_TELEGRAM__TOKEN", "1:a-dummy-token")
         bob("channel", "add", "telegram", "--no-check", "--owner", "5")
+    with home.store.write() as session:
+        for chat in "56":
+            session.add(Chat(room=f"telegram_{chat}", channel="telegram", id=chat, person=chat, thread={}, heard=0))
+    for chat in "56":
+        bob("reminders", "add", "every day at 9am", "call", "--room", f"telegram_{chat}")
     for line in ("channel list", "channel revoke telegram 5", "channel remove telegram", "service install --dry-run"):
         bob(*line.split())
     hold("conversation's json", seen)

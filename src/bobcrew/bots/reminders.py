@@ -48,7 +48,7 @@ def fire_due(home: Home, only: int | None = None) -> list[str]:
     return list(dict.fromkeys(rooms))
 
 
-def obey(home: Home, room: str, text: str, *, asked: float | None = None) -> str | None:
+def obey(home: Home, room: str, text: str, *, asked: float | None = None, message: int | None = None) -> str | None:
     """If `text` plainly sets, lists or cancels a reminder, do it with no model, and say what was done.
 
     `room` is an origin, and `text` is a person's: a schedule must not set others. `asked` is when it arrived.
@@ -73,7 +73,8 @@ def obey(home: Home, room: str, text: str, *, asked: float | None = None) -> str
         if times.read(order.when, asked or agenda.now(), home.settings.timezone) is None:
             return _no_time(home, text)
         kind = SCHEDULE if order.verb == "schedule" else REMINDER
-        return agenda.confirmation(home, agenda.add(home, room, kind, order.text, order.when, asked=asked))
+        added = agenda.add(home, room, kind, order.text, order.when, asked=asked, message=message)
+        return agenda.confirmation(home, added)
     except (BadInput, Refused) as error:
         return str(error)
 

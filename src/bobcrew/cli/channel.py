@@ -2,13 +2,15 @@
 
 import os
 import shlex
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from cyclopts import App, Parameter
 
+from bobcrew.bots.reminding.agenda import Reminder
 from bobcrew.channels import catalog, enrolling
-from bobcrew.cli import output
-from bobcrew.crew import people
+from bobcrew.cli import output, reminders
+from bobcrew.crew import people, revoking
 from bobcrew.runtime import leases, settings_file
 from bobcrew.runtime.autostart import variables
 from bobcrew.runtime.errors import BadInput
@@ -69,7 +71,7 @@ def approve(code: str, /, *, role: Annotated[Literal["owner", "guest"], Paramete
 
 @app.command
 def revoke(channel: str, sender: str, /) -> None:
-    """Shut a person out. It holds at once, also for a running `bob serve`.
+    """Shut a person out. It holds at once, also for a running `bob serve`, and cancels their reminders and schedules.
 
     Parameters
     ----------
@@ -85,15 +87,16 @@ def revoke(channel: str, sender: str, /) -> None:
         draft.save(whole=False)
     with home.store.write() as session:
         sender = draft.account.sender(sender)
-        if not (people.shut_out(session, channel, sender) or draft.given):
+        stopped = revoking.stop_reminders(session, channel, sender)
+        if not (people.shut_out(session, channel, sender) or draft.given or stopped):
             raise BadInput(f"'{sender[:60]}' is not let in on {channel}. `bob channel list` shows who is.")
-    undo = f"To undo that: bob channel add {channel} --guest {shlex.quote(sender)}"
-    output.result(f"{sender} is shut out of {channel}, and gets no new code. {undo}", channel=channel, id=sender)
+    undo = f"To let them in again: bob channel add {channel} --guest {shlex.quote(sender)}"
+    _report(f"{sender} is shut out of {channel}, and gets no new code. {undo}", stopped, channel=channel, id=sender)
 
 
 @app.command
 def remove(channel: str, /) -> None:
-    """Take a chat service out of the settings, with the people who were let in there. Its rooms are kept.
+    """Take a chat service out of the settings, with its people, reminders and schedules. Its rooms are kept.
 
     Parameters
     ----------
@@ -107,11 +110,19 @@ def remove(channel: str, /) -> None:
     _refuse_if_in_variables(home, [enrolling.variable(channel, setting) for setting in given])
     settings_file.change(home, channel, {(): None})
     with home.store.write() as session:
+        stopped = revoking.stop_reminders(session, channel)
         for person in (*people.paired(session), *people.knocking(session)):
             if person.channel == channel:
                 people.shut_out(session, channel, person.id)
     kept = f"The earlier settings, with their secrets, are kept under {home.backups}."
-    output.result(f"{catalog.NAMES[channel]} is removed. Restart any running `bob serve`. {kept}", channel=channel)
+    _report(f"{catalog.NAMES[channel]} is removed. Restart any running `bob serve`. {kept}", stopped, channel=channel)
+
+
+def _report(text: str, stopped: Sequence[Reminder], **fields: object) -> None:
+    if stopped:
+        listed = "".join(f"\n- In {one.room}: {one}" for one in stopped)
+        text += f"\n\nThese are cancelled. `bob why` keeps the list, and `bob reminders add` sets one again:{listed}"
+    output.result(text, **fields, stopped=[{"room": one.room, **reminders.fields(one)} for one in stopped])
 
 
 def _refuse_if_in_variables(home: Home, names: list[str]) -> None:

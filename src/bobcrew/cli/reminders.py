@@ -20,7 +20,7 @@ def list_reminders(*, room: str | None = None) -> None:
     """List the room's reminders and schedules, the soonest first."""
     home, origin = origins.opened(room)
     known = agenda.listed(home, origin)
-    output.result(_table(known) if known else reminders.NONE_SET, room=origin, reminders=list(map(_fields, known)))
+    output.result(_table(known) if known else reminders.NONE_SET, room=origin, reminders=list(map(fields, known)))
 
 
 @app.command
@@ -38,7 +38,7 @@ def add(when: str, /, *text: str, schedule: bool = False, room: str | None = Non
     """
     home, origin = origins.opened(room)
     added = agenda.add(home, origin, SCHEDULE if schedule else REMINDER, " ".join(text), when)
-    output.result(agenda.confirmation(home, added), room=origin, **_fields(added))
+    output.result(agenda.confirmation(home, added), room=origin, **fields(added))
 
 
 @app.command
@@ -64,15 +64,15 @@ def cancel(*which: str, everything: Annotated[bool, Parameter(name="--all")] = F
         raise NeedsAnswer(
             f"Several have those words, so nothing was cancelled:\n{_table(meant)}\n"
             f"Give a number, as in `bob reminders cancel {meant[0].id}`.",
-            options=list(map(_fields, meant)),
+            options=list(map(fields, meant)),
         )
     else:
         raise BadInput("No reminder of this room has those words. `bob reminders` lists them.")
     gone = agenda.cancel(home, origin, number)
-    output.result(reminders.cancelled(gone), room=origin, cancelled=list(map(_fields, gone)))
+    output.result(reminders.cancelled(gone), room=origin, cancelled=list(map(fields, gone)))
 
 
-def _fields(one: Reminder) -> dict[str, object]:
+def fields(one: Reminder) -> dict[str, object]:
     due = timing.local(one.due, one.zone).isoformat(timespec="seconds")
     return {"id": one.id, "kind": one.kind, "text": one.text, "due": due, "repeats": one.repeats}
 

@@ -137,3 +137,12 @@ def shut_out(session: Session, channel: str, sender: str) -> bool:
 
 def plain_name(name: str) -> str:
     return " ".join("".join(letter if letter.isprintable() else " " for letter in name).split())[:MAX_NAME_CHARACTERS]
+
+
+def signature(name: str, sender: str) -> str:
+    """A message's `sender`. The id comes last, so that no name can pass for it."""
+    return f"{plain} ({sender})" if (plain := plain_name(name)) else sender
+
+
+def is_signed_by(signed: str, sender: str) -> bool:
+    return signed == sender or signed.endswith(f" ({sender})")

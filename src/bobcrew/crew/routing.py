@@ -157,7 +157,9 @@ def _is_a_plain_order(sitting: Sitting, flow: Flow, text: str) -> bool:
         return False
     if access.refuses_order(sitting, text):
         return True
-    told = reminders.obey(sitting.home, sitting.origin, text, asked=sitting.message.received)
+    told = reminders.obey(
+        sitting.home, sitting.origin, text, asked=sitting.message.received, message=sitting.message.id
+    )
     told = told or memory.obey(sitting.home, sitting.origin, text, in_flow=in_flow)
     if told:
         sitting.routed("an order about memory or reminders, carried out with no model.")

@@ -47,6 +47,7 @@ def test_one_message_sets_one_reminder_however_often_it_is_taken_up(home):
         bot.set_reminder(when="soon", text="rest")
     assert "stretch" in bot.cancel_reminder(number=1)
     assert bot.list_reminders() == f"- {agenda.listed(home, 'general')[0]}"
+    assert agenda.listed(home, "general")[0].message == bot.kit.scene.message
 
 
 @pytest.mark.parametrize(

@@ -35,6 +35,8 @@ class Reminder(Table):
     rule: Mapped[str | None]
     seconds: Mapped[float | None]
     repeats: Mapped[str | None]
+    message: Mapped[int | None]
+    """The one in the inbox that set it, if any did."""
 
     @property
     def timing(self) -> Timing:
@@ -62,7 +64,9 @@ def understood(home: Home, when: str, asked: float) -> Timing:
     raise BadInput(f"Cannot tell when '{when[:80]}' is. Use a form such as {FORMS}. It is now {spelled(now(), zone)}.")
 
 
-def add(home: Home, room: str, kind: str, text: str, when: str, *, asked: float | None = None) -> Reminder:
+def add(
+    home: Home, room: str, kind: str, text: str, when: str, *, asked: float | None = None, message: int | None = None
+) -> Reminder:
     """The same thing at the same time is kept once.
 
     `when` counts from `asked`, so a message sets one reminder however many bots take it up, and however often.
@@ -77,7 +81,7 @@ def add(home: Home, room: str, kind: str, text: str, when: str, *, asked: float 
                 return one
         if len(alike) >= MAX_PER_ROOM[kind]:
             raise Refused(f"This room has {MAX_PER_ROOM[kind]} {kind}s, which is the limit. Cancel one first.")
-        session.add(row := Reminder(room=room, kind=kind, text=text, **vars(timing)))
+        session.add(row := Reminder(room=room, kind=kind, text=text, message=message, **vars(timing)))
     return row
 
 

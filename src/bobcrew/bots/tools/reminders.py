@@ -15,7 +15,7 @@ def tools(kit: Kit) -> list[Tool]:
     def add(kind: str, when: str, text: str) -> str:
         asked = guards.require_the_person(kit, f"set a {kind}", "ask for it in their next message, giving the time")
         with guards.refusing():
-            added = agenda.add(home, origin, kind, text, when, asked=asked)
+            added = agenda.add(home, origin, kind, text, when, asked=asked, message=kit.scene.message)
         return f"{agenda.confirmation(home, added)}\nTell the person all of this, with the exact time."
 
     def set_reminder(when: str, text: str) -> str:

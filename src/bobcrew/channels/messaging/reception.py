@@ -132,13 +132,12 @@ class Reception:
             return help_text
         if not (text.strip() or files):
             return help_text
-        name = people.plain_name(incoming.name)
         message = Message(
             room=room,
             follows=True,
             channel=self._channel,
             home=self._fresh.home.id,
-            sender=f"{name} ({incoming.sender})" if name else incoming.sender,
+            sender=people.signature(incoming.name, incoming.sender),
             role=role,
             text=text,
             yes=False,

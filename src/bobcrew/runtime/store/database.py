@@ -16,7 +16,7 @@ from bobcrew.runtime.settings import LEASE_SECONDS
 from bobcrew.runtime.store import postgres, untouched, waiting
 from bobcrew.runtime.store.sessions import HOME, SHARED, Transaction, afterwards
 
-REVISION = "0033"
+REVISION = "0034"
 """The newest migration. Alembic is slow to import, so it loads only for a store at another revision."""
 BUSY_SECONDS = 30
 KEPT_CONNECTIONS = 40
