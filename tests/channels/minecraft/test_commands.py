@@ -4,8 +4,9 @@ from hypothesis import strategies as st
 
 from bobcrew.channels.minecraft import answers, commands
 from bobcrew.channels.minecraft.answers import Here, Move, Turn, Verdict
-from bobcrew.channels.minecraft.commands import MAX_CHARACTERS, WORLD_EDGE, Action, Builder, Request, parse
+from bobcrew.channels.minecraft.commands import MAX_CHARACTERS, Action, Builder, Request, parse
 from bobcrew.runtime.errors import BadInput
+from bobcrew.runtime.minecraft_settings import BORDER
 
 
 @pytest.mark.parametrize(
@@ -15,7 +16,7 @@ from bobcrew.runtime.errors import BadInput
         ("  !BUILD  inn.schem --EXPORT", Request(prompt="inn.schem", export=True)),
         ("!build --at 1 -2 3 4 towers", Request(prompt="4 towers", at=(1, -2, 3))),
         ("!build well --at=-0.5, 64.0, 7.9 --dry-run", Request(prompt="well", at=(-1, 64, 7), dry_run=True)),
-        (f"!build well --at {WORLD_EDGE},0,0", Request(prompt="well", at=(WORLD_EDGE, 0, 0))),
+        (f"!build well --at {BORDER},0,0", Request(prompt="well", at=(BORDER, 0, 0))),
         ("!build statue", Request(prompt="statue")),
         ("!build a red/blue tower\n/", Request(prompt="a red/blue tower /")),
         ("!build left tower", Request(prompt="left tower")),
@@ -61,7 +62,7 @@ def test_chatter_is_nothing(text):
     [
         *((f"!build well --at {at}", "three numbers") for at in ("1,2", "1,2,3,4", "~ ~ ~", "1e9 2 3", "", "٣,2,3")),
         ("!build well --at 1,2,3 --at 1,2,3", "one corner"),
-        (f"!build well --at {WORLD_EDGE + 1},0,0", "edge of the world"),
+        (f"!build well --at {BORDER + 1},0,0", "edge of the world"),
         ("!build well --out x.schem", "only options"),
         ("!build well --force", "only options"),
         ("!build --dry-run", "Say what to build"),
@@ -100,7 +101,7 @@ def test_left_is_the_players_left(yaw, forward, left):
     assert (Move(way="forward", blocks=1).offset(yaw), Move(way="left", blocks=1).offset(yaw)) == (forward, left)
 
 
-COORDINATE = st.integers(-WORLD_EDGE, WORLD_EDGE)
+COORDINATE = st.integers(-BORDER, BORDER)
 PIECES = (
     "--at",
     "--export",

@@ -9,11 +9,10 @@ from pydantic import BaseModel
 
 from bobcrew.channels.minecraft import answers
 from bobcrew.runtime.errors import BadInput
-from bobcrew.runtime.minecraft_settings import DESIGNERS, Designer
+from bobcrew.runtime.minecraft_settings import BORDER, DESIGNERS, Designer
 
 MAX_CHARACTERS = 500
 """The game allows 256, but a plugin may pass on more."""
-WORLD_EDGE = 30_000_000
 
 
 class Action(StrEnum):
@@ -103,6 +102,6 @@ def _request(text: str) -> Request:
 
 def _corner(numbers: tuple[str, str, str]) -> tuple[int, int, int]:
     x, y, z = (math.floor(float(number)) for number in numbers)
-    if max(abs(x), abs(y), abs(z)) > WORLD_EDGE:
-        raise BadInput(f"That is past the edge of the world, at {WORLD_EDGE:,}. Check the numbers after --at.")
+    if max(abs(x), abs(y), abs(z)) > BORDER:
+        raise BadInput(f"That is past the edge of the world, at {BORDER:,}. Check the numbers after --at.")
     return x, y, z

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bobcrew.runtime.errors import BadInput
+from bobcrew.runtime.minecraft_settings import BORDER
 from bobcrew.workshops.minecraft.blocks import Block
 from bobcrew.workshops.minecraft.blueprint import limits, shapes
 from bobcrew.workshops.minecraft.blueprint.compiler import compile_blueprint
@@ -77,7 +78,7 @@ def excesses(*steps):
         (lambda n: box((1, 1, 1), (1, n, 1), "air"), limits.MAX_HEIGHT + limits.AIR_ALLOWANCE, "256 high"),
         (lambda n: box((1, 1, 1), (1, 1, n), "stone"), limits.MAX_SIDE, "4,096 a side"),
         (lambda n: box((1, 1, 1), (1000, 100, n), "stone"), limits.MAX_CELLS // 100_000, "cells in all"),
-        (lambda n: put((-n, 0, 0)), limits.WORLD_BORDER, "blocks out"),
+        (lambda n: put((-n, 0, 0)), BORDER, "blocks out"),
         (
             lambda n: box((1, 1, 1), (100, 100, 100), "stone", repeat={"times": n, "by": (0, 0, 0)}),
             limits.MAX_PAINTED // 1_000_000,

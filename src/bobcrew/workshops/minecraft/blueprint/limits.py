@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from bobcrew.runtime.minecraft_settings import BORDER
 from bobcrew.workshops.minecraft.blueprint import shapes
 from bobcrew.workshops.minecraft.blueprint.expansion import Placed
 from bobcrew.workshops.minecraft.blueprint.mistakes import Uncompilable, Where
@@ -15,7 +16,6 @@ MAX_BLOCKS = 5_000_000
 MAX_CELLS = 40_000_000
 MAX_SIDE = 4096
 MAX_PAINTED = 600_000_000
-WORLD_BORDER = 30_000_000
 AIR_ALLOWANCE = 8
 """Steps may span this much more than the build's height, as they clear headroom and carve past its ends."""
 
@@ -41,8 +41,8 @@ def measured(placed: Sequence[Placed], extent: Callable[[Shape], Box]) -> tuple[
     if height > MAX_HEIGHT + AIR_ALLOWANCE or box.volume > MAX_CELLS or max(width, length) > MAX_SIDE:
         values = y if height > MAX_HEIGHT + AIR_ALLOWANCE else x if width >= length else z
         message = f"{step(values, max(values, key=abs))} reaches furthest. {_spanning(box.size)}"
-    elif max(map(abs, box.low + box.high)) > WORLD_BORDER:
-        message = f"The blueprint lies more than {WORLD_BORDER:,} blocks out. Build it near [0, 0, 0]."
+    elif max(map(abs, box.low + box.high)) > BORDER:
+        message = f"The blueprint lies more than {BORDER:,} blocks out. Build it near [0, 0, 0]."
     elif painted > MAX_PAINTED:
         dearest = max(placed, key=lambda one: known[id(one.shape)][1]).where
         message = (
@@ -67,7 +67,7 @@ def require_within(size: tuple[int, int, int], blocks: int, max_blocks: int | No
 
 def _spanning(size: tuple[int, int, int]) -> str:
     # A model can write a number with more digits than Python will print.
-    spans = " x ".join(str(count) if count <= WORLD_BORDER else f"over {WORLD_BORDER:,}" for count in size)
+    spans = " x ".join(str(count) if count <= BORDER else f"over {BORDER:,}" for count in size)
     return (
         f"The blueprint spans {spans} blocks. The limits are {MAX_HEIGHT} high, {MAX_SIDE:,} a side and "
         f"{MAX_CELLS:,} cells in all, so make it smaller."
