@@ -80,6 +80,12 @@ def test_overwriting_is_settled_in_chat_and_each_undoes_only_their_own(bot, home
     assert not [text for _, text in bot.whispers if "`" in text or "/" in text]
 
 
+def test_an_offer_takes_no_build_of_bobs_for_a_hill_though_it_holds_plain_stone(bot, home):
+    with served(home):
+        ask(bot, "Alex", "Built.", at="-1,64,-4")
+        assert "Site: -1,64,-4 to" in bot.hears("Alex", "!build hut", "Build it?")
+
+
 def test_only_the_owner_allows_what_cannot_be_undone_and_others_can_move_away(bot, home):
     bot.game.set((0, 64, 0), "chest")
     with served(home):

@@ -17,6 +17,7 @@ from bobcrew.workshops.minecraft.design import reading
 from bobcrew.workshops.minecraft.game import versions
 from bobcrew.workshops.minecraft.placement import servers, siting
 from bobcrew.workshops.minecraft.placement.job import locating
+from bobcrew.workshops.minecraft.placement.job.layers import Layers
 from bobcrew.workshops.minecraft.placement.orders import Order
 from bobcrew.workshops.minecraft.placement.world import Check, Whereabouts, World
 from bobcrew.workshops.minecraft.preview import summary
@@ -104,7 +105,8 @@ class Offering:
         heights, size, (x, y, z) = self.world.enter(spot.world), build.grid.size, spot.anchor
         if not spot.exact:
             stood = Whereabouts(world=spot.world, position=spot.anchor, yaw=spot.yaw)
-            x, y, z = siting.in_front(self.world, stood, size, heights)
+            layers = Layers(self.chat.home.store, self.chat.server.key, spot.world)
+            x, y, z = siting.in_front(self.world, stood, size, heights, layers.grounded)
         corner = x, y + spot.lift, z
         siting.require_inside(Box.sized(corner, size), heights, servers.saved(self.chat.home, self.chat.server).region)
         return corner
