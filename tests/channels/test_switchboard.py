@@ -134,3 +134,25 @@ def test_the_terminal_reads_along_in_a_chats_room_and_takes_nothing_from_the_cha
     assert (shown.count("Your castle"), shown.count("Guests may read"), "nothing to cancel" in shown) == (1, 1, False)
     with serving():
         pigeon.awaits("Your castle is built.", GUEST)
+
+
+@pytest.mark.parametrize(("most", "at_once"), [(1, False), (2, True)])
+def test_a_room_past_the_limit_waits_its_turn(model, pigeon, monkeypatch, most, at_once):
+    monkeypatch.setattr(switchboard, "MAX_ROOMS_AT_ONCE", most)
+    released, looks, may_take = threading.Event(), [], switchboard.Switchboard._may_take
+
+    def noting(board, origin):
+        taken = may_take(board, origin)
+        if origin.endswith(GUEST):
+            looks.append(taken)
+        return taken
+
+    monkeypatch.setattr(switchboard.Switchboard, "_may_take", noting)
+    model.script(When("good morning", lambda _: released.wait(60) and "slow"), When("good evening", "quick"))
+    with serving():
+        pigeon.say("good morning")
+        eventually(lambda: model.requests)
+        pigeon.say("good evening", GUEST)
+        assert eventually(lambda: looks)[0] == at_once
+        released.set()
+        eventually(lambda: len(pigeon.sent) == 2)

@@ -264,3 +264,17 @@ def test_of_many_tools_only_those_that_suit_are_sent(home, encoder):
     assert ("home__set_thermostat" in sent("Make it warmer in here")) == encoder
     heavy = [replace(tool, schema={"title": "x" * (choosing.MAX_CHARACTERS // 2)}) for tool in tools[:2]]
     assert sent("Send mail", heavy) == ["mail__send_message"]
+
+
+@pytest.mark.parametrize("over", [0, 1])
+def test_a_server_offers_only_so_many_tools(home, monkeypatch, over):
+    monkeypatch.setattr("bobcrew.runtime.mcp.connection.MAX_TOOLS", 6)
+    with a_turn(having(home, *(READS | {"name": f"tool{number}"} for number in range(6 + over)))) as tools:
+        assert list(tools) == [f"rough__tool{number}" for number in range(6)]
+
+
+def test_a_list_of_tools_is_not_awaited_as_long_as_a_call(home, monkeypatch):
+    monkeypatch.setattr(listings, "LISTING_SECONDS", 0.1)
+    home = with_servers(home, mute=rough.settings("mute"))
+    with a_turn(home, "the mute server") as tools, pytest.raises(ToolRefused, match=r"not answer in 0\.1 seconds"):
+        tools["mute__unavailable"]()

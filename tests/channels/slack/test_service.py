@@ -158,3 +158,10 @@ def test_clips_and_outside_files_cannot_be_read():
     kinds = ({"mimetype": "audio/mpeg"}, {"subtype": "slack_video"}, {"is_external": True}, {"mimetype": "image/png"})
     found = [unreadable([Upload(**kind)]) for kind in kinds]
     assert found == ["an audio clip", "a video", "a file that is kept outside Slack", ""]
+
+
+def test_a_file_that_never_shows_is_waited_for_only_so_long(slack, send, monkeypatch):
+    monkeypatch.setattr("bobcrew.channels.slack.files.SHOWING_WAITS", (0, 0, 0))
+    slack.scripted["files.info"] = [{"text": '{"ok": true, "file": {}}', "content_type": "application/json"}] * 9
+    send(files=[File(name="a.txt", data=b"a", media_type="text/plain")])
+    assert slack.calls.count("files.info") == 3

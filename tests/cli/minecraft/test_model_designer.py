@@ -217,3 +217,10 @@ def test_code_holds_a_change_to_what_was_asked(bob, model, change, answer, fault
     model.script(analysis(), idol(), answer, *["No."] * bool(fault))
     built = bob(*BUILD, "an idol 10 wide and 5 tall", "--change", change, DRY, code=int(bool(fault)))
     assert fault in asked(model, 3) if fault else "5 high: 130 blocks" in built["notes"][-1]
+
+
+def test_a_model_is_given_the_longest_answer_that_the_settings_allow(bob, model, monkeypatch):
+    monkeypatch.setenv("BOB_MINECRAFT__MAX_TOKENS", "9000")
+    model.script(analysis(), idol())
+    bob(*BUILD, "an idol", DRY)
+    assert 9000 in (model.requests[1].get(name) for name in ("max_tokens", "max_completion_tokens"))

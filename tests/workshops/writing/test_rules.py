@@ -19,7 +19,7 @@ from bobcrew.workshops.writing import (
     sections,
     shapes,
 )
-from bobcrew.workshops.writing.plan import Commission, Document
+from bobcrew.workshops.writing.plan import WORDS_PER_PART, Commission, Document
 from bobcrew.workshops.writing.sections import Draft
 
 WORK = Commission(request="A book", room="r", origin="r", team=("researcher", "creative", "auditor"))
@@ -150,3 +150,9 @@ def test_an_errand_is_an_order_and_not_the_subject_of_the_text():
     assert errands.is_only_an_errand("send it" + " now" * (errands.MAX_ORDER_WORDS - 2))
     assert not errands.is_only_an_errand("send it" + " now" * (errands.MAX_ORDER_WORDS - 1))
     assert not errands.is_only_an_errand("send it, but shorter")
+
+
+@pytest.mark.parametrize(("over", "sections"), [(0, 2), (1, 1)])
+def test_a_long_document_is_written_in_parts(over, sections):
+    document = Document(name="a", title="", author="creative", sections=("A", "B"), words=WORDS_PER_PART + over)
+    assert document.sections_per_part == sections

@@ -1,3 +1,4 @@
+import threading
 from contextlib import closing
 
 import pytest
@@ -103,3 +104,13 @@ def test_where_githubs_api_is():
         "https://api.acme.ghe.com",
         "https://hub.example.invalid/api/v3",
     ]
+
+
+def test_a_request_is_given_only_so_long(hub, pauses, monkeypatch):
+    monkeypatch.setattr(api, "REQUEST_SECONDS", 0.02)
+    over = threading.Event()
+    hub.before = lambda method, path: over.wait(60)
+    forge = GitHub(hub.url, hub.name, hub.token, "THE_TOKEN")
+    with closing(forge.api), pytest.raises(ForgeFailed):
+        forge.may_write("bob")
+    over.set()
