@@ -8,8 +8,8 @@ from cyclopts import App
 from bobcrew.cli import output
 from bobcrew.runtime import questions
 from bobcrew.runtime.home import Home, open_home
+from bobcrew.runtime.numerals import counted
 from bobcrew.workshops.software.learning import proposals, reading, retros
-from bobcrew.workshops.software.learning.outcome import counted
 from bobcrew.workshops.software.learning.retros import Retro
 
 app = App(name="retro", help="Propose improvements from the journals of every project.")

@@ -75,6 +75,25 @@ def listed(folder: Path, *arguments: str) -> Generator[str, None, None]:
             running.kill()
 
 
+def files_at(folder: Path, commit: str | None) -> list[str]:
+    return git(folder, "ls-tree", "-r", "--name-only", "-z", commit).split("\0")[:-1] if commit else []
+
+
+def conflicts_in(folder: Path) -> list[str]:
+    return git(folder, "diff", "--name-only", "--diff-filter=U", "-z").split("\0")[:-1]
+
+
+def is_checked_out(folder: Path, ref: str) -> bool:
+    """In any of the repository's worktrees."""
+    return bool(git(folder, "for-each-ref", "--format=%(worktreepath)", ref))
+
+
+def first_hook(folder: Path, *names: str) -> Path | None:
+    """The first of these hooks that git would run."""
+    hooks = map(path_in(folder, "hooks").joinpath, names)
+    return next((hook for hook in hooks if hook.is_file() and os.access(hook, os.X_OK)), None)
+
+
 def commit_of(folder: Path, name: str) -> str | None:
     return query(folder, "rev-parse", "--verify", "--quiet", f"{name}^{{commit}}")
 

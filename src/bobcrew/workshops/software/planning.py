@@ -30,7 +30,7 @@ from bobcrew.workshops.software import (
 )
 from bobcrew.workshops.software.config import Config
 from bobcrew.workshops.software.founding import beginnings, wishes
-from bobcrew.workshops.software.git import git, query
+from bobcrew.workshops.software.git import files_at, query
 from bobcrew.workshops.software.learning import adapting
 from bobcrew.workshops.software.plan import MAX_TASKS, PlannedTask, Site, Sprint, collaborators
 from bobcrew.workshops.software.repository import Repository
@@ -225,7 +225,7 @@ def overview(site: Site) -> str:
         return (
             f"A new project. Its root is the folder {site.root.name}, which has no files yet.\nInstalled: {installed}"
         )
-    names = git(site.root, "ls-tree", "-r", "--name-only", "-z", site.base).split("\0")[:-1]
+    names = files_at(site.root, site.base)
     listed = sorted(sorted(names, key=lambda name: name.count("/"))[:LISTED_FILES])
     parts = [
         f"Name: {site.root.name}\nChecks: {'; '.join(site.config.commands) or 'none'}",

@@ -8,6 +8,7 @@ from functools import cache
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from bobcrew.runtime.unicode import without_controls
 from bobcrew.workshops.software import backlog, editing
 from bobcrew.workshops.software.delivery.records import Feedback, PullRow
 from bobcrew.workshops.software.forges.protocol import FailedCheck, Forge, Pull, Remark
@@ -21,7 +22,6 @@ _ASSENT = re.compile(
     r"|approved?|approving|ship it|shipit|ok|okay|ack|done|fixed|resolved|merging|merged|work|job|well|very|really"
     r"|this|all|now|agreed|yes|1)(?: |$))*"
 )
-_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,12 +100,12 @@ def file(session: Session, row: PullRow, items: Sequence[Item]) -> list[str]:
         earlier = (task for key, task in known.items() if item.repeats and key.startswith(item.repeats))
         task = next((task for task in earlier if task in waiting), None)
         if task is None:
-            title = " ".join(_UNPRINTABLE.sub("", item.title).split())
+            title = " ".join(without_controls(item.title).split())
             task = backlog.add(
                 session,
                 row.repository,
                 title if len(title) <= TITLE_CHARACTERS else f"{title[: TITLE_CHARACTERS - 1]}…",
-                details=_UNPRINTABLE.sub("", item.details),
+                details=without_controls(item.details),
                 milestone=f"{MILESTONE} {row.number}",
                 project=row.project,
             ).id

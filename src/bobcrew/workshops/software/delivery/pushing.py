@@ -14,7 +14,7 @@ from bobcrew.workshops.software import checkouts
 from bobcrew.workshops.software.config import Config
 from bobcrew.workshops.software.delivery import commands, copies
 from bobcrew.workshops.software.delivery.remote import latest
-from bobcrew.workshops.software.git import path_in
+from bobcrew.workshops.software.git import first_hook, path_in
 
 PUSH_SECONDS = 600.0
 """On top of the time of a check, where a pre-push hook may run one."""
@@ -72,8 +72,7 @@ def push(
     there = {f"refs/heads/{update.branch}": update.expected or "" for update in updates}
     wanted = {f"refs/heads/{update.branch}": update.commit for update in updates} | dict.fromkeys(warrant, "")
     arguments = swapping(remote, {**there, **warrant}, wanted, *["--atomic"] * bool(warrant))
-    hook = path_in(root, "hooks") / "pre-push"
-    if hook.is_file() and os.access(hook, os.X_OK):
+    if hook := first_hook(root, "pre-push"):
         ran = _push_from_copy(root, config, hook, updates[-1], arguments, scratch, watch)
     else:
         ran = commands.attempt(root, *arguments, timeout=PUSH_SECONDS, watch=watch)

@@ -6,8 +6,9 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from bobcrew.runtime.errors import BobError
+from bobcrew.runtime.unicode import encodable
 from bobcrew.workshops.software.delivery import commands, copies
-from bobcrew.workshops.software.git import GIT_SECONDS, GitFailed, git, identity, path_in, query
+from bobcrew.workshops.software.git import GIT_SECONDS, GitFailed, conflicts_in, git, identity, path_in, query
 
 SIGN_SECONDS = 60.0
 
@@ -20,7 +21,7 @@ class Replayed(BaseModel, frozen=True):
 
 class Conflict(BobError):
     def __init__(self, files: Sequence[str]) -> None:
-        self.files = tuple(name.encode(errors="replace").decode() for name in files)
+        self.files = tuple(map(encodable, files))
         super().__init__(f"The rebase met a conflict in {', '.join(self.files)}.", files=list(self.files))
 
 
@@ -51,7 +52,7 @@ def _pick(root: Path, folder: Path, commit: str) -> str:
     into_root = {"GIT_OBJECT_DIRECTORY": str(path_in(root, "objects")), **identity(root)}
     ran = commands.attempt(folder, "cherry-pick", "--no-commit", commit, environment=into_root)
     if ran.code != 0:
-        if unmerged := git(folder, "diff", "--name-only", "--diff-filter=U", "-z").split("\0")[:-1]:
+        if unmerged := conflicts_in(folder):
             raise Conflict(unmerged)
         raise GitFailed(f"Cannot rebase commit {commit[:12]}: {commands.words(ran, GIT_SECONDS)}")
     return git(folder, "write-tree", environment=into_root)

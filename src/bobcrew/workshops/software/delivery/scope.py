@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from bobcrew.runtime.numerals import counted
 from bobcrew.workshops.software.git import git
 
 CHECKPOINT_TASKS = 3
@@ -47,5 +48,5 @@ def review_of(scope: Scope) -> tuple[Review, str]:
     reasons += [f"changes {what}" for what, paths in _SHARED.items() if any(re.match(paths, n) for n in scope.lines)]
     if reasons:
         return "team", f"The milestone {', and '.join(reasons)}."
-    small = ", ".join(f"{size} {unit}{'' if size == 1 else 's'}" for size, unit, _ in sizes)
+    small = ", ".join(counted(size, unit) for size, unit, _ in sizes)
     return "checkpoint", f"The milestone is small: {small}."

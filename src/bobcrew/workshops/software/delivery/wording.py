@@ -3,6 +3,7 @@
 import re
 
 from bobcrew.runtime.secrets import redact
+from bobcrew.runtime.unicode import without_controls
 from bobcrew.workshops.software.delivery.scope import Review
 
 MAX_TITLE_BYTES = 255
@@ -17,7 +18,6 @@ _ACTIVE = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _MARKUP = re.compile(r"[\\`*\[\]<>&|~$]|(?<![^\W_])_|_(?![^\W_])|^[-+#=]|(?<=:)/(?=/)|(?<=www)\.")
-_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
 
 
 def plain(text: str) -> str:
@@ -46,7 +46,7 @@ def body(summary: str, review: Review, why: str, *, has_code_above: bool = False
 
 
 def _inert(text: str) -> str:
-    return _ACTIVE.sub(rf"\g<0>{_GAP}", _UNPRINTABLE.sub("", redact(text)))
+    return _ACTIVE.sub(rf"\g<0>{_GAP}", without_controls(redact(text)))
 
 
 def _within(text: str, limit: int, ending: str) -> str:

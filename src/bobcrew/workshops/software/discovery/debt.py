@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
+from bobcrew.runtime.numerals import counted
 from bobcrew.workshops.software.discovery import prose
 from bobcrew.workshops.software.discovery.findings import Debt, Reference
 from bobcrew.workshops.software.discovery.imports import TRACED, Import
-from bobcrew.workshops.software.discovery.prose import counted
 from bobcrew.workshops.software.discovery.reading import Code, is_auxiliary
 from bobcrew.workshops.software.gates import Baseline
 

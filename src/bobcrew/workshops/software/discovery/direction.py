@@ -11,11 +11,11 @@ from bobcrew.runtime import asking, questions, reasons
 from bobcrew.runtime.asking import Option
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.home import Home
+from bobcrew.runtime.numerals import counted
 from bobcrew.runtime.questions import Question
 from bobcrew.workshops.software import backlog, repository
 from bobcrew.workshops.software.discovery import documents
 from bobcrew.workshops.software.discovery.findings import Debt
-from bobcrew.workshops.software.discovery.prose import counted
 from bobcrew.workshops.software.founding import wishes
 from bobcrew.workshops.software.learning import adapting
 from bobcrew.workshops.software.plan import MAX_TASKS

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from bobcrew.runtime.numerals import counted
 from bobcrew.workshops.software.discovery import prose, reading
 from bobcrew.workshops.software.discovery.findings import (
     SEVERITIES,
@@ -16,7 +17,7 @@ from bobcrew.workshops.software.discovery.findings import (
     ranked,
 )
 from bobcrew.workshops.software.discovery.imports import TRACED
-from bobcrew.workshops.software.discovery.prose import bullets, code, counted, inline, paragraphs, some
+from bobcrew.workshops.software.discovery.prose import bullets, code, inline, paragraphs, some
 
 ARCHITECTURE, KNOWLEDGE, DEBT = "docs/architecture.md", ".ai/knowledge.md", "docs/technical-debt.md"
 PATHS = (ARCHITECTURE, KNOWLEDGE, DEBT)

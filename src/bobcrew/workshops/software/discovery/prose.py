@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+from bobcrew.runtime import numerals
 from bobcrew.runtime.errors import BadInput
 from bobcrew.workshops.software import markdown
 
@@ -29,12 +30,8 @@ def code(text: str) -> str:
     return "`" + (flat(text).replace("`", "'") or " ") + "`"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def some(names: Sequence[str], most: int = LISTED) -> str:
-    return ", ".join(map(code, names[:most])) + f" and {len(names) - most:,} more" * (len(names) > most)
+    return numerals.some([code(name) for name in names], most)
 
 
 def bullets(lines: Iterable[str]) -> str:

@@ -9,7 +9,7 @@ from bobcrew.runtime.errors import Refused
 from bobcrew.runtime.home import Home
 from bobcrew.workshops.software import backlog, bases, config, delivery, markdown, planning, repository, state
 from bobcrew.workshops.software.discovery import documents, landing
-from bobcrew.workshops.software.git import git
+from bobcrew.workshops.software.git import files_at
 from bobcrew.workshops.software.plan import PlannedTask, Site, Sprint
 from bobcrew.workshops.software.repository import Repository
 from bobcrew.workshops.software.sprint import opening
@@ -44,7 +44,7 @@ def _installed() -> str:
 
 
 def _require_code(site: Site) -> None:
-    names = git(site.root, "ls-tree", "-r", "--name-only", "-z", site.base).split("\0")[:-1] if site.base else []
+    names = files_at(site.root, site.base)
     if not (site.base and any(map(state.is_code, names))):
         raise Refused(
             f"Discovery reads what is committed on {site.base_name}, and that has no code. Commit your code there, "

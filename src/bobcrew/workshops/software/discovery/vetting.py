@@ -8,6 +8,7 @@ from functools import cached_property
 
 from pydantic import BaseModel, Field
 
+from bobcrew.runtime.numerals import counted
 from bobcrew.workshops.software import measuring
 from bobcrew.workshops.software.discovery import debt, prose, secrecy
 from bobcrew.workshops.software.discovery.findings import Account, Debt, Reference, Severity
@@ -65,7 +66,7 @@ class Vetting:
         flow, data, knowledge = map(self._kept, (analysis.flow, analysis.data, analysis.knowledge))
         items = {item.title.casefold(): item for item in map(self._debt, analysis.debt[:MAX_ITEMS]) if item}
         if len(analysis.debt) > MAX_ITEMS:
-            self._veto(prose.counted(len(analysis.debt) - MAX_ITEMS, "debt item"), f"The limit is {MAX_ITEMS}.")
+            self._veto(counted(len(analysis.debt) - MAX_ITEMS, "debt item"), f"The limit is {MAX_ITEMS}.")
         if not (overview or any(roles.values()) or flow or data or knowledge or items):
             return Account(absence=f"Nothing that {author} proposed could be used.", vetoes=tuple(self.vetoes))
         return Account(
@@ -155,7 +156,7 @@ class Vetting:
     def _line_fault(self, candidates: list[str], numbers: list[int]) -> str | None:
         most = max(map(self.lines, candidates))
         wrong = [number for number in numbers if not 1 <= number <= most]
-        return f"{candidates[0]} has {prose.counted(most, 'line')}, and no line {wrong[0]}." if wrong else None
+        return f"{candidates[0]} has {counted(most, 'line')}, and no line {wrong[0]}." if wrong else None
 
     def _veto(self, what: str, why: str) -> None:
         self.vetoes.append((secrecy.scrubbed(what), secrecy.scrubbed(why)))

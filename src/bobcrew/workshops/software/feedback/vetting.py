@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from bobcrew.runtime.unicode import printable_line
 from bobcrew.workshops.software.backlog import DONE, MAX_TITLE_CHARACTERS, OPEN, folded
 from bobcrew.workshops.software.feedback import showing, wording
 from bobcrew.workshops.software.feedback.points import Board, Card, Change, Link, Point, Proposal, Veto
@@ -148,14 +149,14 @@ class _Vetting:
         self.cards[card.id] = replace(card, details=f"{card.details}\n\n{note}")
 
     def _title(self, point: Point) -> str:
-        title = "".join(filter(str.isprintable, " ".join(point.title.split())))
+        title = printable_line(point.title)
         if len(title) > MAX_TITLE_CHARACTERS:
             self._veto(f"Call a task '{title[:60]}...'", f"A title has at most {MAX_TITLE_CHARACTERS} characters.")
         return title if title.strip() and len(title) <= MAX_TITLE_CHARACTERS else wording.title_of(point.words)
 
     def _milestone(self, wanted: str, project: str) -> str:
         used = [card.milestone for card in self.cards.values() if card.project == project and card.status != DONE]
-        wanted = "".join(filter(str.isprintable, " ".join(wanted.split())))[:MAX_MILESTONE_CHARACTERS].strip()
+        wanted = printable_line(wanted)[:MAX_MILESTONE_CHARACTERS].strip()
         if not wanted:
             return MILESTONE if any(used) else ""
         return next((name for name in used if folded(name) == folded(wanted)), wanted)

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from bobcrew.bots.remembering.wording import stems
+from bobcrew.runtime.unicode import printable_line
 from bobcrew.workshops.software.feedback.points import About, Action, Card
 from bobcrew.workshops.software.learning import phrases
 
@@ -147,8 +148,8 @@ def telling(text: str) -> set[str]:
 def title_of(words: str) -> str:
     """The first sentence that is no praise."""
     parts = sentences(words) or [words]
-    line = " ".join(next((part for part in parts if sentiment(part) < 1), parts[0]).split())
-    line = "".join(filter(str.isprintable, line)).lstrip("-*•#> ").rstrip(".") or "See the feedback"
+    line = printable_line(next((part for part in parts if sentiment(part) < 1), parts[0]))
+    line = line.lstrip("-*•#> ").rstrip(".") or "See the feedback"
     short = textwrap.shorten(line, TITLE_CHARACTERS, placeholder="...", break_on_hyphens=False)
     return line[:TITLE_CHARACTERS] if short == "..." else short
 

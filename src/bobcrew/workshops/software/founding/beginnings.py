@@ -17,13 +17,13 @@ SCANNED_FILES = 5000
 
 
 def has_code(root: Path, commit: str | None) -> bool:
-    return any(map(state.is_code, _files(root, commit)))
+    return any(map(state.is_code, git.files_at(root, commit)))
 
 
 def untracked(site: Site) -> tuple[str, ...]:
     """The checkout's documents and settings that no commit has. Git merges no branch that adds one of them."""
     unseen = ("--exclude-standard", "--exclude=.venv/", "--exclude=node_modules/", "--exclude=__pycache__/")
-    committed = _files(site.root, site.base)
+    committed = git.files_at(site.root, site.base)
     staged = ["--cached"] * (not any(map(state.is_code, committed)))
     with closing(git.listed(site.root, "--others", *staged, *unseen)) as paths:
         loose = {path for path in islice(paths, SCANNED_FILES) if not state.is_code(path) and path.isprintable()}
@@ -53,7 +53,3 @@ def start_branch(root: Path, branch: str) -> None:
     if git.commit_of(root, f"refs/heads/{branch}") is None:
         commit = rewriting.make_commit(root, git.git(root, "mktree"), [], "Start the project\n", {})
         git.git(root, "update-ref", f"refs/heads/{branch}", commit, "", committing=True)
-
-
-def _files(root: Path, commit: str | None) -> list[str]:
-    return git.git(root, "ls-tree", "-r", "--name-only", "-z", commit).split("\0")[:-1] if commit else []

@@ -6,6 +6,7 @@ import textwrap
 
 from pydantic import BaseModel
 
+from bobcrew.runtime.numerals import counted
 from bobcrew.workshops.software import intents
 
 SHOWN_DETAILS_CHARACTERS = 300
@@ -103,7 +104,7 @@ def _effects(draft: Draft) -> str:
         *[f"write {(intents.FOLDER / draft.project).as_posix()}.md"] * draft.writes_intent,
         *["put the checks in .bob/config.toml"] * bool(draft.checks),
         *[f"start {draft.unborn} with an empty commit"] * bool(draft.unborn),
-        f"add {len(draft.tasks)} task{'s' * (len(draft.tasks) != 1)} to the backlog",
+        f"add {counted(len(draft.tasks), 'task')} to the backlog",
     ]
     listed = " and ".join(filter(None, (", ".join(steps[:-1]), steps[-1])))
     return f"If you approve, I {listed}. Choose, or say what to change:"

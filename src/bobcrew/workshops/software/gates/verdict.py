@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from pydantic import BaseModel
 
+from bobcrew.runtime.numerals import some
+
 OUTPUT_CHARACTERS = 4000
 NAMES_IN_A_SENTENCE = 5
 
@@ -58,9 +60,7 @@ def printable(name: str) -> str:
 
 
 def listed(names: Iterable[str]) -> str:
-    ordered = sorted(map(printable, names))
-    more = len(ordered) - NAMES_IN_A_SENTENCE
-    return ", ".join(ordered[:NAMES_IN_A_SENTENCE]) + (f" and {more} more" if more > 0 else "")
+    return some(sorted(map(printable, names)), NAMES_IN_A_SENTENCE)
 
 
 def _once(first: Sequence[str], second: Sequence[str]) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 from pydantic import BaseModel
 
 from bobcrew.runtime.artifacts import Artifact
+from bobcrew.runtime.numerals import counted
 
 CONFLICTED_SHARE = 1 / 3
 """Of a sprint's tasks, for the sprint to count as conflicting."""
@@ -60,9 +61,9 @@ class Outcome(BaseModel, frozen=True):
     def in_words(self) -> str:
         return (
             f"Up to {self.parallel} at a time. {counted(self.conflicts, 'task')} of {self.tasks} conflicted, "
-            f"with {counted(self.retries, 'retry', 'retries')}."
+            f"with {retries_in_words(self.retries)}."
         )
 
 
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
+def retries_in_words(count: int) -> str:
+    return f"{count:,} {'retry' if count == 1 else 'retries'}"

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from statistics import median
 
-from bobcrew.workshops.software.learning.outcome import Outcome, counted
+from bobcrew.runtime.numerals import counted
+from bobcrew.workshops.software.learning.outcome import Outcome
 from bobcrew.workshops.software.learning.proposal import Action, Citation, Journal, Proposal
 
 RECURRING = 2

@@ -9,12 +9,12 @@ from bobcrew.runtime import prompts, reasons
 from bobcrew.runtime.ask import ask
 from bobcrew.runtime.errors import BadInput, BobError
 from bobcrew.runtime.home import Home
+from bobcrew.runtime.numerals import counted
 from bobcrew.runtime.reasons import Kind
 from bobcrew.runtime.store.database import StoreFailed
 from bobcrew.runtime.store.tables import Now, Serial, Table
 from bobcrew.workshops.software import backlog
 from bobcrew.workshops.software.learning import outcomes, patterns, proposals, reading, vetting
-from bobcrew.workshops.software.learning.outcome import counted
 from bobcrew.workshops.software.learning.proposal import Journal, Proposal
 
 EARLIER_SHOWN = 40

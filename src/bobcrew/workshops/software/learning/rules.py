@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
+from bobcrew.runtime.numerals import counted
 from bobcrew.workshops.software.config import MAX_PARALLEL, Config
 from bobcrew.workshops.software.learning import caution
 from bobcrew.workshops.software.learning.advice import Advice, Evidence, Setting, T
-from bobcrew.workshops.software.learning.outcome import Outcome, counted
+from bobcrew.workshops.software.learning.outcome import Outcome, retries_in_words
 from bobcrew.workshops.software.learning.phrases import Subject, Wish
 from bobcrew.workshops.software.plan import MAX_TASKS
 
@@ -134,7 +135,7 @@ def _strain(sprints: Sequence[Outcome]) -> str:
     cost, budget = sum(sprint.cost_usd for sprint in hard), sum(sprint.budget for sprint in hard)
     signs = (
         failed and counted(failed, "failure"),
-        retries and counted(retries, "retry", "retries"),
+        retries and retries_in_words(retries),
         cost and f"a cost of ${cost:.2f} against a budget of ${budget:.2f}",
     )
     tasks = counted(sum(sprint.tasks for sprint in hard), "task")

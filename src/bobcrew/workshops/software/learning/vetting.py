@@ -45,7 +45,11 @@ class Unfounded(Exception):
 
 
 def vetted(suggestion: Suggestion, journals: Sequence[Journal]) -> Proposal:
-    text, change, details = _one_line(suggestion.text), _one_line(suggestion.change), _storable(suggestion.details)
+    text, change, details = (
+        _one_line(suggestion.text),
+        _one_line(suggestion.change),
+        storable(suggestion.details).strip(),
+    )
     if not suggestion.citations:
         raise Unfounded("It cites no journal.")
     cited = dict(_cited(quotation, journals) for quotation in suggestion.citations)
@@ -97,8 +101,4 @@ def _marks(text: str) -> set[str]:
 
 
 def _one_line(text: str) -> str:
-    return " ".join(_storable(text).split())
-
-
-def _storable(text: str) -> str:
-    return storable(text).strip()
+    return " ".join(storable(text).split())

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from bobcrew.runtime.jobs.records import Status
+from bobcrew.runtime.numerals import counted
 from bobcrew.workshops.software import state
 
 
@@ -77,7 +78,7 @@ def _onward(now: Situation) -> Route:
     if now.wished:
         return Route(Step.PLAN, "You have said what you want, and it is not in the backlog yet.")
     if now.free_tasks:
-        return Route(Step.SPRINT, f"The backlog has {now.free_tasks} task{'s' * (now.free_tasks != 1)} to do.")
+        return Route(Step.SPRINT, f"The backlog has {counted(now.free_tasks, 'task')} to do.")
     if now.undirected:
         return Route(Step.CHOOSE, "Discovery is done, and you have not said what comes first.")
     return Route(Step.SPRINT, "No task is open, so the next milestone has to be planned first.")

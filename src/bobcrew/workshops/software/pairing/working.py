@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bobcrew.runtime import reasons
 from bobcrew.runtime.jobs import attendance
+from bobcrew.runtime.numerals import some
 from bobcrew.runtime.unicode import encodable
 from bobcrew.workshops.software.backlog import FAILED, OPEN
 from bobcrew.workshops.software.git import GitFailed, commit_of, git, query
@@ -162,5 +163,4 @@ class PairedLine(Line):
 
 
 def _some(names: list[str]) -> str:
-    listed = encodable(", ".join(names[:LISTED_FILES]))
-    return listed + f" and {len(names) - LISTED_FILES} more" * (len(names) > LISTED_FILES)
+    return encodable(some(names, LISTED_FILES))

@@ -1,6 +1,5 @@
 """Whether a sprint may leave the machine that planned it, and what it then takes along."""
 
-import os
 import re
 from pathlib import Path
 
@@ -8,7 +7,7 @@ from bobcrew.runtime.home import Home
 from bobcrew.workshops.protocol import Plan
 from bobcrew.workshops.software import delivery, repository
 from bobcrew.workshops.software.delivery.remote import Unreachable, place_of
-from bobcrew.workshops.software.git import commit_of, git, is_ancestor, path_in, query
+from bobcrew.workshops.software.git import commit_of, first_hook, git, is_ancestor, path_in, query
 from bobcrew.workshops.software.plan import Origin, Site, Sprint, agents_of, as_plan
 from bobcrew.workshops.software.repository import Repository
 from bobcrew.workshops.software.roaming import bundles
@@ -71,9 +70,9 @@ def _lands_a_local_change(home: Home, sprint: Sprint) -> bool:
 
 def _set_up_here(site: Site) -> str:
     """A clone has none of this, and its commits would go out unchecked, unsigned or incomplete."""
-    root, hooks = site.root, path_in(site.root, "hooks")
-    if hook := next((name for name in _HOOKS if (hooks / name).is_file() and os.access(hooks / name, os.X_OK)), None):
-        return f"it runs your {hook} hook"
+    root = site.root
+    if hook := first_hook(root, *_HOOKS):
+        return f"it runs your {hook.name} hook"
     if query(root, "config", "--type=bool", "commit.gpgSign") == "true":
         return "it signs its commits with your key"
     if site.base and query(root, "cat-file", "-e", f"{site.base}:.gitmodules") is not None:

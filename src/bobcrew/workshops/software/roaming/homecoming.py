@@ -13,7 +13,7 @@ from bobcrew.runtime.jobs.records import Job, Note
 from bobcrew.runtime.progress import Progress
 from bobcrew.workshops.protocol import Plan
 from bobcrew.workshops.software import repository
-from bobcrew.workshops.software.git import commit_of, git, is_ancestor
+from bobcrew.workshops.software.git import commit_of, git, is_ancestor, is_checked_out
 from bobcrew.workshops.software.plan import stored
 from bobcrew.workshops.software.repository import Registration, Repository
 from bobcrew.workshops.software.roaming import bundles, clones, mirror
@@ -109,7 +109,7 @@ def _put_branch(root: Path, name: str, head: str, brought: str | None) -> bool:
     ref = f"refs/heads/{name}"
     at = commit_of(root, ref)
     behind = at is not None and (at == brought or is_ancestor(root, at, head))
-    if at != head and (at is None or (behind and not git(root, "for-each-ref", "--format=%(worktreepath)", ref))):
+    if at != head and (at is None or (behind and not is_checked_out(root, ref))):
         git(root, "update-ref", ref, head, at or "")
     return commit_of(root, ref) == head
 

@@ -7,6 +7,7 @@ from bobcrew.runtime.errors import BobError
 from bobcrew.runtime.jobs.context import Cancelled
 from bobcrew.runtime.jobs.records import Result
 from bobcrew.runtime.leases import LeaseLost
+from bobcrew.runtime.numerals import counted
 from bobcrew.runtime.store.database import StoreFailed
 from bobcrew.workshops.software import backlog, bases, delivery
 from bobcrew.workshops.software.gates import Verdict
@@ -73,7 +74,7 @@ def _check(team: Team, standing: Standing) -> None:
     elif concerns:
         listed = " ".join(concerns[:LISTED_CONCERNS])
         question = (
-            f"The last checks have {len(concerns)} concern{'s' * (len(concerns) != 1)}, which "
+            f"The last checks have {counted(len(concerns), 'concern')}, which "
             f"`bob approve --show` gives in full, with the diff. {listed}\nYou can approve that"
         )
         snags.hit(team, question, snags.APPROVE, concerns)

@@ -6,12 +6,14 @@ from typing import Any
 from bobcrew.runtime import crashes, processes, spend
 from bobcrew.runtime.errors import BobError
 from bobcrew.runtime.jobs.records import Result
+from bobcrew.runtime.numerals import counted
+from bobcrew.runtime.unicode import encodable
 from bobcrew.workshops.software import backlog
 from bobcrew.workshops.software.delivery import Delivered
 from bobcrew.workshops.software.gates import Verdict
-from bobcrew.workshops.software.git import commit_of, git
+from bobcrew.workshops.software.git import commit_of, git, is_checked_out
 from bobcrew.workshops.software.learning import outcomes, retros
-from bobcrew.workshops.software.learning.outcome import Outcome, counted
+from bobcrew.workshops.software.learning.outcome import Outcome
 from bobcrew.workshops.software.roaming import homecoming
 from bobcrew.workshops.software.skills import harvesting
 from bobcrew.workshops.software.sprint import approvals, beginning, history, reports, saving
@@ -58,7 +60,7 @@ def finish(team: Team) -> Result:
         standing=standing,
         verdict=verdict_of(team),
         delivered=delivered,
-        changed=[name.encode(errors="replace").decode() for name in changed],
+        changed=list(map(encodable, changed)),
         refined=refined,
         skills=_propose_skills(team, standing),
         cost=cost(team),
@@ -149,9 +151,7 @@ def _keep_branch(team: Team) -> Standing:
         at = commit_of(root, f"refs/heads/{name}")
         if at == standing.head:
             break
-        if at is None or (
-            at in ours and not git(root, "for-each-ref", "--format=%(worktreepath)", f"refs/heads/{name}")
-        ):
+        if at is None or (at in ours and not is_checked_out(root, f"refs/heads/{name}")):
             git(root, "update-ref", f"refs/heads/{name}", standing.head, at or "")
             break
         name = f"{wanted}-{number}"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bobcrew.runtime.jobs.steering import Steer
+from bobcrew.runtime.numerals import counted
 from bobcrew.workshops.software import briefing, sent
 from bobcrew.workshops.software.gates import Verdict
 from bobcrew.workshops.software.plan import PlannedTask
@@ -31,7 +32,7 @@ def opening(team: Team, task: PlannedTask, commit: str, tried: str) -> str:
         sprint.goal,
         sprint.request and f"In the words of the person who asked:\n{sprint.request}",
         _bullets(limits),
-        f"{len(others)} other task{'s' * (len(others) != 1)} will cover the rest of it." if others else "",
+        f"{counted(len(others), 'other task')} will cover the rest of it." if others else "",
     )
     return joined(
         render(

@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from bobcrew.runtime.unicode import encodable
 from bobcrew.workshops.software.config import Config
 from bobcrew.workshops.software.gates import OUTPUT_CHARACTERS, Verdict
 from bobcrew.workshops.software.git import git
@@ -81,7 +82,7 @@ def submit(team: Team, task: PlannedTask, worktree: Worktree, start: Start, tree
     worktree.hand_over(commit, team.places.saved_ref(worktree.name))
     if team.stay.roams:
         team.stay.keep(team.places.saved_ref(worktree.name), commit)
-    files = tuple(map(_as_text, worktree.differences(worktree.base, commit)[:RECORDED_FILES]))
+    files = tuple(map(encodable, worktree.differences(worktree.base, commit)[:RECORDED_FILES]))
     if team.sprint.discovery:
         # No agent could mend it, so only the last checks judge it, and those leave it on a local branch.
         return Judgement(verdict=Verdict(), commit=commit, files=files)
@@ -103,7 +104,7 @@ def promised(task: PlannedTask, tests: Sequence[str]) -> list[str]:
 
 
 def rejected(failure: str, output: str) -> Judgement:
-    return Judgement(verdict=Verdict(failure=_as_text(failure), output=_as_text(output)))
+    return Judgement(verdict=Verdict(failure=encodable(failure), output=encodable(output)))
 
 
 def _gate(team: Team, task: PlannedTask, parent: str, commit: str) -> Judgement:
@@ -123,8 +124,3 @@ def _gate(team: Team, task: PlannedTask, parent: str, commit: str) -> Judgement:
     if verdict.passed:
         return Judgement(verdict=verdict, commit=commit, approved=approved, detected=detected)
     return Judgement(verdict=verdict, held=None if verdict.failure else commit)
-
-
-def _as_text(printed: str) -> str:
-    """File names need not be text, and a note must be."""
-    return printed.encode(errors="replace").decode()

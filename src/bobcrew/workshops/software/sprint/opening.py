@@ -12,6 +12,7 @@ from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs import steering
 from bobcrew.runtime.jobs.context import Cancelled, Context, Suspended
 from bobcrew.runtime.jobs.records import Job
+from bobcrew.runtime.numerals import counted
 from bobcrew.runtime.progress import Progress
 from bobcrew.workshops.software import backlog, bases, delivery, layout, planning, repository, upkeep
 from bobcrew.workshops.software.delivery.remote import Unreachable
@@ -112,9 +113,7 @@ def check_base(team: Team) -> None:
         context.progress(f"Running the checks on {site.base_name}, before any change.")
         baseline = team.gates.baseline(base)
         if count := len(baseline.failing):
-            context.progress(
-                f"{count} test{'s' * (count != 1)} already fail{'s' * (count == 1)}. Only new failures count."
-            )
+            context.progress(f"{counted(count, 'test')} already fail{'s' * (count == 1)}. Only new failures count.")
         return baseline
 
     # A set-up command that fails hides how the checks stand, until it is ignored.

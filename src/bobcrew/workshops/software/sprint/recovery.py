@@ -13,6 +13,7 @@ from bobcrew.runtime.jobs import records, routing
 from bobcrew.runtime.jobs.context import notes, orphans
 from bobcrew.runtime.jobs.custody import taken_up
 from bobcrew.runtime.jobs.records import Job, Result
+from bobcrew.runtime.unicode import encodable
 from bobcrew.workshops import registry
 from bobcrew.workshops.protocol import Plan
 from bobcrew.workshops.software import backlog, delivery
@@ -178,7 +179,7 @@ def _veto(team: Team, standing: Standing) -> None:
             if unreadable
             else "a worktree has uncommitted work"
         )
-        files = [name.encode(errors="replace").decode() for name in (*unreadable, *files)]
+        files = list(map(encodable, (*unreadable, *files)))
         shown = [*files[:LISTED_FILES], *[f"and {len(files) - LISTED_FILES} more"] * (len(files) > LISTED_FILES)]
         advice = "Go on with `bob resume continue`, or add --force, which first saves that work under refs/bob/saved/."
         raise Vetoed("\n".join([f"Refused: {veto}.", *(f"  {name}" for name in shown), advice]), veto=veto, files=files)

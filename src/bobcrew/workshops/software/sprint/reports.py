@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bobcrew.runtime.numerals import counted, some
 from bobcrew.workshops.software.backlog import DONE, OPEN
 from bobcrew.workshops.software.delivery import Delivered, Summary, plain
 from bobcrew.workshops.software.gates import Verdict
@@ -50,7 +51,7 @@ def flaky(standing: Standing, verdict: Verdict | None) -> list[str]:
 def headline(ending: Ending) -> str:
     pulls = ending.delivered.pull_requests if ending.delivered else ()
     red = len(ending.verdict.still_failing) if ending.verdict else 0
-    still = f"{red} test{'s' * (red != 1)} that failed before still fail{'s' * (red == 1)}." * bool(red)
+    still = f"{counted(red, 'test')} that failed before still fail{'s' * (red == 1)}." * bool(red)
     return " ".join(filter(None, (_tally(ending), still, ending.standing.halted, *(pull.url for pull in pulls))))
 
 
@@ -68,7 +69,7 @@ def report(ending: Ending, news: Sequence[str] = ()) -> str:
     if standing.done and standing.head == standing.base:
         lines.append(f"{standing.target} has gained the same changes meanwhile, so there is nothing to merge.")
     elif standing.done:
-        lines += [*evidence(ending.sprint, standing, ending.verdict), f"Changed: {_some(ending.changed)}"]
+        lines += [*evidence(ending.sprint, standing, ending.verdict), f"Changed: {some(ending.changed, LISTED)}"]
         pulls = ending.delivered.pull_requests if ending.delivered else ()
         take = "" if pulls else f" To take it: git merge {standing.branch}"
         where = f", which `bob status` brings into {site.root}" if ending.away else f" in {site.root}"
@@ -132,11 +133,12 @@ def abandoned(job: str, title: str, report: str, record: Sequence[Entry], cost: 
 
 
 def _count(standing: Standing) -> str:
-    return f"{len(standing.done)} of {len(standing.tasks)} task{'s' * (len(standing.tasks) != 1)} done."
+    return f"{len(standing.done)} of {counted(len(standing.tasks), 'task')} done."
 
 
 def _tally(ending: Ending) -> str:
-    return _count(ending.standing) + f" The rest waits for approval of {_some(ending.awaited)}." * bool(ending.awaited)
+    rest = f" The rest waits for approval of {some(ending.awaited, LISTED)}." * bool(ending.awaited)
+    return _count(ending.standing) + rest
 
 
 def evidence(sprint: Sprint, standing: Standing, verdict: Verdict | None, most: int = LISTED) -> list[str]:
@@ -147,19 +149,17 @@ def evidence(sprint: Sprint, standing: Standing, verdict: Verdict | None, most: 
     elif verdict.failure:
         lines = [f"The last checks, on the whole sprint, failed: {verdict.failure}"]
     elif open_concerns := [concern for concern in verdict.concerns if concern not in standing.allowed]:
-        lines = [f"The last checks objected, and that was not approved: {_some(open_concerns, most)}"]
+        lines = [f"The last checks objected, and that was not approved: {some(open_concerns, most)}"]
     elif ran := [f"`{command}`" for command in verdict.ran if command not in standing.ignored]:
         how = "showed no new failure" if verdict.still_failing else "passed"
-        tests = f" ({verdict.tests_passed} passing test{'s' * (verdict.tests_passed != 1)})" * bool(
-            verdict.tests_passed
-        )
+        tests = f" ({counted(verdict.tests_passed, 'passing test')})" * bool(verdict.tests_passed)
         lines = [f"Verified: {', '.join(ran)} {how} on a clean copy of the result{tests}."]
     else:
         lines = ["Not verified: no check applied to this change."]
     if verdict and verdict.still_failing:
-        lines.append(f"Failing before the sprint, and still: {_some(verdict.still_failing, most)}")
+        lines.append(f"Failing before the sprint, and still: {some(verdict.still_failing, most)}")
     if unsteady := flaky(standing, verdict):
-        lines.append(f"Flaky (failed, then passed): {_some(unsteady, most)}")
+        lines.append(f"Flaky (failed, then passed): {some(unsteady, most)}")
     lines += [f"Approved by the user: {concern}" for concern in sorted(standing.allowed)[:most]]
     return [*lines, *(verdict.unverified if verdict and sprint.site.config.checks else ())]
 
@@ -175,7 +175,3 @@ def _delivery(ending: Ending) -> list[str]:
     ]
     pushed = [f"Pushed {delivered.branch} to {ending.sprint.site.remote}."] * delivered.pushed
     return [*pushed, *pulls, *delivered.notes]
-
-
-def _some(names: Sequence[str], most: int = LISTED) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

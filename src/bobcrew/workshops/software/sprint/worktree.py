@@ -14,7 +14,7 @@ from pathlib import Path
 
 from bobcrew.runtime import processes
 from bobcrew.workshops.software import checkouts
-from bobcrew.workshops.software.git import GitFailed, commit_of, git, identity, path_in, query, settings
+from bobcrew.workshops.software.git import GitFailed, commit_of, conflicts_in, git, identity, path_in, query, settings
 
 COMMIT_SECONDS = 600.0
 _LITTER = ("__pycache__/", "*.pyc", ".*_cache/", ".venv/", "node_modules/", "*.egg-info/")
@@ -124,7 +124,7 @@ class Worktree:
                 environment=self._author,
             )
         except GitFailed:
-            conflicts = git(self.folder, "diff", "--name-only", "--diff-filter=U", "-z").split("\0")[:-1]
+            conflicts = conflicts_in(self.folder)
             if not conflicts:
                 raise
         tree = self.unstage(conflicts, self.base)

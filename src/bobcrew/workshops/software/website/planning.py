@@ -15,11 +15,11 @@ from bobcrew.runtime.ask import StandIn, ask
 from bobcrew.runtime.errors import UnusableAnswer
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.received.kinds import Received
-from bobcrew.runtime.unicode import encodable
+from bobcrew.runtime.unicode import encodable, storable
 from bobcrew.workshops import interviews
 from bobcrew.workshops.protocol import Declined, Request
 from bobcrew.workshops.software import checkouts, planning, repository, sent, whereabouts
-from bobcrew.workshops.software.git import git
+from bobcrew.workshops.software.git import files_at
 from bobcrew.workshops.software.plan import PlannedTask, Site, Sprint
 from bobcrew.workshops.software.website import check, facts, folders
 
@@ -113,7 +113,7 @@ def _outlined(
     known = f"{words}\n{enclosures.evidence(home.store, files)}"
 
     def lines(texts: Sequence[str]) -> list[str]:
-        cleaned = (" ".join(text.replace("\0", "").split())[:LINE_CHARACTERS] for text in texts)
+        cleaned = (" ".join(storable(text).split())[:LINE_CHARACTERS] for text in texts)
         return list(dict.fromkeys(facts.marked(text, known) for text in cleaned if text))
 
     goal = lines([outline.goal, goal if unbuilt else "", *asked, "A website"])[0]
@@ -148,5 +148,5 @@ def _consult(home: Home, site: Site, words: str, files: Sequence[Received], unbu
 
 
 def _files(site: Site) -> list[str]:
-    names = git(site.root, "ls-tree", "-r", "--name-only", "-z", site.base).split("\0")[:-1] if site.base else []
+    names = files_at(site.root, site.base)
     return [encodable(name) for name in names if check.is_published(name)]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from bobcrew.runtime.numerals import some
 from bobcrew.workshops.protocol import Brief, Step
 from bobcrew.workshops.software.plan import Sprint
 
@@ -75,11 +76,11 @@ def handed_over(done: Handover) -> str:
         done.copies and f"You edited files while I was changing them too. Your copies are in {done.copies}.",
         f"I checked its {'page' if done.pages == 1 else f'{done.pages} pages'}: nothing is cut short, and every link "
         f"and picture within the site is there. Links to other sites were not tried. {done.pictures}",
-        done.blanks and f"Still to fill in: {_some(done.blanks)}. Tell me these, and I will put them in.",
+        done.blanks and f"Still to fill in: {some(done.blanks, LISTED)}. Tell me these, and I will put them in.",
         done.unfounded
-        and f"Do not publish before you check these, which did not come from you: {_some(done.unfounded)}. "
+        and f"Do not publish before you check these, which did not come from you: {some(done.unfounded, LISTED)}. "
         "Tell me the right ones, or to take them out.",
-        done.unshown and f"No page shows your {_some(done.unshown)} yet. Tell me where it should go.",
+        done.unshown and f"No page shows your {some(done.unshown, LISTED)} yet. Tell me where it should go.",
         PUBLISHING,
         f"Cost: {done.cost}",
     ]
@@ -89,7 +90,3 @@ def handed_over(done: Handover) -> str:
 def failed(root: Path, why: Sequence[str], cost: str) -> str:
     lines = ["I could not finish the website, so there is no new zip.", *(f"- {line[:300]}" for line in why[:LISTED])]
     return "\n".join([*lines, f"What was in {root} is as it was.", f"Cost: {cost}"])
-
-
-def _some(items: Sequence[str]) -> str:
-    return ", ".join(items[:LISTED]) + (f" and {len(items) - LISTED} more" if len(items) > LISTED else "")
