@@ -10,7 +10,7 @@ from bobcrew.runtime.errors import NeedsAnswer, Refused, UnusableAnswer
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.layout import printable
 from bobcrew.runtime.questions import Question
-from bobcrew.workshops.software import backlog, planning, projects, repository
+from bobcrew.workshops.software import backlog, planning, projects, proposing, repository
 from bobcrew.workshops.software.founding import approving, beginnings, choosing, drafting, wishes
 from bobcrew.workshops.software.founding.wishes import Wish
 from bobcrew.workshops.software.onward import hearing
@@ -105,7 +105,7 @@ def _draft(home: Home, site: Site, wish: Wish, flags: Flags, *, new: bool) -> Qu
 def _interview(home: Home, site: Site, wish: Wish) -> Wish:
     from prompt_toolkit import prompt
 
-    for asked in planning.questions_about(home, site, wish.words, "- coder: plans and builds the software"):
+    for asked in proposing.questions_about(home, site, wish.words, "- coder: plans and builds the software"):
         output.note(asked.question)
         try:
             answer = prompt(f"Your answer [{printable(asked.default)}]: ").strip() or asked.default

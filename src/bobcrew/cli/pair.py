@@ -13,6 +13,7 @@ from bobcrew.runtime.jobs import attendance, records
 from bobcrew.runtime.jobs.records import Job, Status
 from bobcrew.workshops.software import backlog, planning, projects, repository, upkeep
 from bobcrew.workshops.software.pairing import choosing, past
+from bobcrew.workshops.software.plan import sprint_of
 from bobcrew.workshops.software.repository import Repository
 from bobcrew.workshops.software.sprint import recovery
 
@@ -72,7 +73,7 @@ def pair(
 
 def _is_for(job: Job, task: backlog.Task | str | None) -> bool:
     """Whether the job is a pairing, on `task` if one is named."""
-    planned = recovery.sprint_of(job)
+    planned = sprint_of(job)
     if not (planned.pairing and task):
         return planned.pairing
     if planned.from_backlog:

@@ -12,7 +12,7 @@ from bobcrew.runtime.errors import Busy, NeedsAnswer
 from bobcrew.runtime.home import Home, open_home
 from bobcrew.runtime.jobs import records
 from bobcrew.runtime.jobs.records import Job, Status
-from bobcrew.workshops.software.sprint import recovery
+from bobcrew.workshops.software.sprint import abandoning, recovery
 
 app = App(name="resume", help="Continue, review, restart or discard a sprint that has stopped.")
 
@@ -98,7 +98,7 @@ def restart(*, force: Force = False, yes: Unused = False) -> int:
     """Do the milestone again from its base. What the sprint has done is kept under refs/bob/saved/."""
     home = open_home()
     job = _stopped(home)
-    abandoned = recovery.abandon(home, job, restart=True, force=force)
+    abandoned = abandoning.abandon(home, job, restart=True, force=force)
     for place in abandoned.saved:
         output.note(f"The work of sprint {job.id} is kept at {place}")
     return jobs.report(home, jobs.carry(home, str(abandoned.successor)), saved=abandoned.saved)
@@ -109,7 +109,7 @@ def discard(*, force: Force = False, yes: Unused = False) -> int:
     """End it, and put its tasks back in the backlog. What it has done is kept under refs/bob/saved/."""
     home = open_home()
     job = _stopped(home)
-    abandoned = recovery.abandon(home, job, restart=False, force=force)
+    abandoned = abandoning.abandon(home, job, restart=False, force=force)
     lines = [f"Discarded sprint {job.id}. Back in the backlog: {', '.join(abandoned.tasks) or 'nothing'}."]
     lines += [f"Its work is kept at {place}" for place in abandoned.saved]
     output.result("\n".join(lines), id=job.id, returned=abandoned.tasks, saved=abandoned.saved)

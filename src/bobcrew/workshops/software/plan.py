@@ -4,6 +4,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from bobcrew.runtime.jobs.records import Job
 from bobcrew.runtime.received.kinds import Received
 from bobcrew.workshops.protocol import Brief, Plan, Step
 from bobcrew.workshops.software import projects
@@ -118,6 +119,11 @@ def stored(plan: Plan) -> Sprint:
     # Its brief promised one agent at a time, and three runs to a task.
     config = sprint.site.config.model_copy(update={"parallel": 1, "collaborators": 0})
     return sprint.model_copy(update={"site": sprint.site.model_copy(update={"config": config})})
+
+
+def sprint_of(job: Job) -> Sprint:
+    """As it was planned."""
+    return stored(Plan.model_validate(job.plan))
 
 
 def agent_for(site: Site, task: PlannedTask) -> str:

@@ -12,7 +12,7 @@ from bobcrew.runtime.ask import StandIn, ask
 from bobcrew.runtime.errors import UnusableAnswer
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.unicode import encodable
-from bobcrew.workshops.software import checkouts, planning, state
+from bobcrew.workshops.software import checkouts, proposing, state
 from bobcrew.workshops.software.plan import Site
 
 MAX_ANSWER_TOKENS = 16_000
@@ -69,7 +69,7 @@ def start_rules(site: Site, untracked: Sequence[str]) -> str:
 
 def overview(site: Site, *, from_scratch: bool) -> str:
     if not from_scratch:
-        return planning.overview(site)
+        return proposing.overview(site)
     parts = [f"Name: {site.root.name}\nIt has no code yet."]
     for path in sorted(state.entries(site.root)):
         if path.name.lower().startswith("readme") and path.is_file() and not path.is_symlink():

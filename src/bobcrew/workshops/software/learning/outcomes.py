@@ -15,10 +15,9 @@ from bobcrew.runtime.jobs.context import notes
 from bobcrew.runtime.jobs.records import Job, Note
 from bobcrew.runtime.store.database import Store
 from bobcrew.runtime.store.tables import Table
-from bobcrew.workshops.protocol import Plan
 from bobcrew.workshops.software.backlog import FAILED
 from bobcrew.workshops.software.learning.outcome import Outcome
-from bobcrew.workshops.software.plan import Sprint, stored
+from bobcrew.workshops.software.plan import Sprint, sprint_of
 from bobcrew.workshops.software.sprint.history import JOURNAL, SprintRow
 from bobcrew.workshops.software.sprint.standing import STANDING, Standing
 
@@ -98,7 +97,7 @@ def _of_finished(session: Session, job: Job) -> Outcome | None:
     with suppress(ValidationError, KeyError):
         standing = notes(session, job.id, STANDING, Standing)[STANDING]
         settled = session.get(Note, (job.id, "sprint"))
-        sprint = Sprint.model_validate_json(settled.value) if settled else stored(Plan.model_validate(job.plan))
+        sprint = Sprint.model_validate_json(settled.value) if settled else sprint_of(job)
         if sprint.discovery:
             return None
         journal: Artifact | None = (

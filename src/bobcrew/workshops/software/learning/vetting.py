@@ -45,11 +45,8 @@ class Unfounded(Exception):
 
 
 def vetted(suggestion: Suggestion, journals: Sequence[Journal]) -> Proposal:
-    text, change, details = (
-        _one_line(suggestion.text),
-        _one_line(suggestion.change),
-        storable(suggestion.details).strip(),
-    )
+    text, change = _one_line(suggestion.text), _one_line(suggestion.change)
+    details = storable(suggestion.details).strip()
     if not suggestion.citations:
         raise Unfounded("It cites no journal.")
     cited = dict(_cited(quotation, journals) for quotation in suggestion.citations)

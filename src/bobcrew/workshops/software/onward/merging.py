@@ -15,6 +15,7 @@ from bobcrew.runtime.questions import Question
 from bobcrew.workshops.software import backlog, bases, config, delivery, layout, repository
 from bobcrew.workshops.software.delivery import records as pulls
 from bobcrew.workshops.software.git import GitFailed, commit_of, git, is_ancestor, query
+from bobcrew.workshops.software.plan import sprint_of
 from bobcrew.workshops.software.repository import Repository
 from bobcrew.workshops.software.sprint import history, recovery
 
@@ -30,7 +31,7 @@ def unmerged(home: Home, here: Repository, number: int) -> tuple[str, ...]:
     name, local = here.default_branch()
     with home.store.read() as session:
         # A sprint fetches without moving any branch, so its base can be newer than both.
-        last = [job for job in history.latest(session, number, 1) if recovery.sprint_of(job).site.base_name == name]
+        last = [job for job in history.latest(session, number, 1) if sprint_of(job).site.base_name == name]
         fetched = [standing.base for job in last if (standing := recovery.standing_of(session, job))]
         # A branch is named after its job, so an answer holds in every worktree.
         left = {asked.key for asked in questions.answered(session, None, TOPIC) if asked.answer == LEAVE}

@@ -11,7 +11,7 @@ from bobcrew.workshops.software.backlog import FAILED, OPEN
 from bobcrew.workshops.software.git import GitFailed, commit_of, git, query
 from bobcrew.workshops.software.pairing import past, preview, setbacks
 from bobcrew.workshops.software.pairing.sitting import Sitting, render, require_the_user
-from bobcrew.workshops.software.sprint import instructions, judging, opening, saving
+from bobcrew.workshops.software.sprint import baseline, instructions, judging, saving
 from bobcrew.workshops.software.sprint.attempts import Line
 from bobcrew.workshops.software.sprint.judging import Judgement, Start, rejected
 from bobcrew.workshops.software.sprint.runs import Run
@@ -30,7 +30,7 @@ class PairedTask(TaskRun):
     def _attempt(self) -> None:
         team, task, standing = self.team, self.task, self.team.standing
         line = PairedLine(team=team, task=task, name=standing.name_of(task), agent=team.site.agent)
-        if (set_up := line.begin()).failure and not opening.set_up_was_broken(team):
+        if (set_up := line.begin()).failure and not baseline.set_up_was_broken(team):
             return self._give_up(Outcome(status=FAILED, reason=set_up.failure, output=set_up.output))
         if carried := standing.carried.get(task.id):
             line.move(carried)

@@ -11,10 +11,9 @@ from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs.context import noted
 from bobcrew.runtime.jobs.records import Job, Note
 from bobcrew.runtime.progress import Progress
-from bobcrew.workshops.protocol import Plan
 from bobcrew.workshops.software import repository
 from bobcrew.workshops.software.git import commit_of, git, is_ancestor, is_checked_out
-from bobcrew.workshops.software.plan import stored
+from bobcrew.workshops.software.plan import sprint_of
 from bobcrew.workshops.software.repository import Registration, Repository
 from bobcrew.workshops.software.roaming import bundles, clones, mirror
 from bobcrew.workshops.software.roaming.stays import WHERE, Where
@@ -64,7 +63,7 @@ def collect_for(home: Home, job: Job) -> None:
 
 def readable(home: Home, job: Job, otherwise: Path) -> Path:
     """A repository of this home's that has the job's commits."""
-    sprint = stored(Plan.model_validate(job.plan))
+    sprint = sprint_of(job)
     if sprint.origin is None:
         return otherwise
     mine = sprint.origin.home == home.id and (otherwise / ".git").exists()
@@ -81,7 +80,7 @@ def _collect(home: Home, job_id: str, root: Path) -> None:
         if noted(session, job_id, COLLECTED, bool) or not (where and standing):
             return
     places, said = Places(home=home.path, root=root, job=job_id), list[str]()
-    site = stored(Plan.model_validate(job.plan)).site.model_copy(update={"root": root})
+    site = sprint_of(job).site.model_copy(update={"root": root})
     if job.finished and not cleared:
         mirror.delete(root, str(site.remote), job_id)
     if where.away:

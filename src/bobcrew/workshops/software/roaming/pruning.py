@@ -11,7 +11,7 @@ from bobcrew.runtime.jobs import records
 from bobcrew.runtime.jobs.context import noted
 from bobcrew.runtime.jobs.records import Job
 from bobcrew.workshops.software.git import GitFailed, git
-from bobcrew.workshops.software.plan import Sprint
+from bobcrew.workshops.software.plan import sprint_of
 from bobcrew.workshops.software.roaming import bundles, clones, homecoming
 from bobcrew.workshops.software.sprint.places import WORKTREES, job_of
 from bobcrew.workshops.software.sprint.standing import STANDING, Standing
@@ -66,7 +66,7 @@ def _in_use(session: Session, home: Home, folder: Path) -> str | None:
     with_worktrees = (session.get(Job, workspace.name) for workspace in (home.path / WORKTREES).glob("*"))
     for job in filter(None, (*records.unfinished(session), *with_worktrees)):
         roams = job.workshop == "software" and job.roams
-        if roams and clones.folder_for(home, Sprint.model_validate(job.plan["body"])) == folder:
+        if roams and clones.folder_for(home, sprint_of(job)) == folder:
             return f"sprint {job.id} has {'worktrees left' if job.finished else 'not ended'}"
     return None
 

@@ -13,14 +13,14 @@ from bobcrew.workshops.software import backlog
 from bobcrew.workshops.software.delivery import Delivered
 from bobcrew.workshops.software.delivery.records import PullRow
 from bobcrew.workshops.software.gates import Verdict
-from bobcrew.workshops.software.plan import Sprint
+from bobcrew.workshops.software.plan import Sprint, sprint_of
 from bobcrew.workshops.software.sprint import ending, opening, recovery, reports
 
 
 def of(home: Home, job: Job) -> Board:
     rows = recovery.progress(home, job)["tasks"]
     with home.store.read() as session:
-        sprint = noted(session, job.id, opening.SETTLED, Sprint) or recovery.sprint_of(job)
+        sprint = noted(session, job.id, opening.SETTLED, Sprint) or sprint_of(job)
         standing, found = recovery.standing_of(session, job), []
         if standing and standing.done:
             verdict = noted(session, job.id, ending.last_checks(standing), Verdict)

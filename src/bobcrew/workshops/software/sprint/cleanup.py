@@ -9,7 +9,7 @@ from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs import records
 from bobcrew.runtime.jobs.records import Job
 from bobcrew.workshops.software.git import GitFailed, git
-from bobcrew.workshops.software.plan import Sprint
+from bobcrew.workshops.software.plan import sprint_of
 from bobcrew.workshops.software.roaming import clones, pruning
 from bobcrew.workshops.software.sprint.places import LOGS, WORKTREES
 from bobcrew.workshops.software.sprint.worktree import Worktree
@@ -59,7 +59,7 @@ def _only_copy(home: Home, job: Job, workspace: Path) -> str | None:
     if job.roams and job.carrier != home.id:
         # Another machine took the sprint over, and did again whatever was under way here.
         return None
-    sprint = Sprint.model_validate(job.plan["body"])
+    sprint = sprint_of(job)
     site = sprint.site.model_copy(update={"root": clones.root_of(home, sprint)})
     for folder in workspace.iterdir():
         if folder.name in _BOBS_OWN or not folder.is_dir():

@@ -11,7 +11,7 @@ from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs import records
 from bobcrew.runtime.jobs.context import notes
 from bobcrew.workshops.software import backlog, bases, delivery, ordering, planning, projects, repository
-from bobcrew.workshops.software.plan import Sprint, agent_for
+from bobcrew.workshops.software.plan import Sprint, agent_for, sprint_of
 from bobcrew.workshops.software.sprint import approvals
 from bobcrew.workshops.software.sprint.standing import STANDING, Standing
 
@@ -69,7 +69,7 @@ def _held_in(home: Home, sprint: Sprint) -> list[str]:
         for approval in approvals.waiting(
             session, repository.register(session, repository.Repository(sprint.site.root))
         ):
-            before = Sprint.model_validate(records.find(session, approval.job).plan["body"])
+            before = sprint_of(records.find(session, approval.job))
             # The agent that the user paired with says nothing of which one sprints are to use.
             then = sprint.site if before.pairing and not sprint.site.agent_given else before.site
             tried = notes(session, approval.job, STANDING, Standing)[STANDING].tasks

@@ -11,7 +11,7 @@ from bobcrew.runtime.errors import BobError
 from bobcrew.runtime.jobs.context import Context
 from bobcrew.runtime.store.database import StoreFailed
 from bobcrew.workshops.software.plan import PlannedTask, Sprint
-from bobcrew.workshops.software.planning import Line
+from bobcrew.workshops.software.proposing import Line
 from bobcrew.workshops.software.sprint.budget import Budget
 from bobcrew.workshops.software.sprint.standing import Standing
 

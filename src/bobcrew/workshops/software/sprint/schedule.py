@@ -14,7 +14,17 @@ from bobcrew.runtime.store.database import StoreFailed
 from bobcrew.workshops.software.backlog import FAILED
 from bobcrew.workshops.software.plan import PlannedTask, Sprint
 from bobcrew.workshops.software.roaming import stays
-from bobcrew.workshops.software.sprint import approvals, cleanup, closing, ending, opening, runs, saving, snags
+from bobcrew.workshops.software.sprint import (
+    approvals,
+    baseline,
+    cleanup,
+    closing,
+    ending,
+    opening,
+    runs,
+    saving,
+    snags,
+)
 from bobcrew.workshops.software.sprint.history import SprintRow
 from bobcrew.workshops.software.sprint.standing import STANDING, Outcome, Standing
 from bobcrew.workshops.software.sprint.tasks import TaskRun
@@ -133,7 +143,7 @@ def _start(team: Team, tasks: list[PlannedTask], carry: Carry | None) -> None:
     if not context.memory[_CAN_DELIVER]:
         return
     if not (carry or context.memory.get(_BASE_CHECKED)):
-        opening.check_base(team)
+        baseline.check(team)
         context.memory[_BASE_CHECKED] = True
     for task in tasks:
         context.progress(f"{task.id}: {task.title}")

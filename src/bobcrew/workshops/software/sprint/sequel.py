@@ -3,7 +3,7 @@
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs.records import Job
 from bobcrew.workshops.software import backlog, bases, continuing, upkeep
-from bobcrew.workshops.software.plan import Sprint
+from bobcrew.workshops.software.plan import Sprint, sprint_of
 from bobcrew.workshops.software.repository import Repository
 from bobcrew.workshops.software.sprint import recovery
 from bobcrew.workshops.software.sprint.approvals import Approval
@@ -11,7 +11,7 @@ from bobcrew.workshops.software.sprint.approvals import Approval
 
 def to(home: Home, ended: Job, approval: Approval) -> Sprint:
     """The approved task and those that waited only for it, on top of all that its sprint has come to."""
-    before = recovery.sprint_of(ended)
+    before = sprint_of(ended)
     if before.site.remote:
         upkeep.try_sync(home, Repository(before.site.root))
     with home.store.read() as session:

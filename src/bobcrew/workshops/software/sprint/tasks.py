@@ -11,7 +11,7 @@ from bobcrew.runtime.jobs import outages
 from bobcrew.workshops.software.backlog import BLOCKED, DONE, FAILED
 from bobcrew.workshops.software.git import GitFailed, git
 from bobcrew.workshops.software.plan import PlannedTask, agent_for, collaborators
-from bobcrew.workshops.software.sprint import approvals, beginning, lead, opening, saving
+from bobcrew.workshops.software.sprint import approvals, baseline, beginning, lead, saving
 from bobcrew.workshops.software.sprint.approvals import Approval
 from bobcrew.workshops.software.sprint.attempts import Line
 from bobcrew.workshops.software.sprint.budget import Parked
@@ -39,7 +39,7 @@ class TaskRun:
     def _attempt(self) -> None:
         team, standing = self.team, self.team.standing
         line = Line(team=team, task=self.task, name=standing.name_of(self.task), agent=agent_for(team.site, self.task))
-        if (set_up := line.begin()).failure and not opening.set_up_was_broken(team):
+        if (set_up := line.begin()).failure and not baseline.set_up_was_broken(team):
             return self._give_up(Outcome(status=FAILED, reason=set_up.failure, output=set_up.output))
         if carried := standing.carried.get(self.task.id):
             line.move(carried)
@@ -140,7 +140,7 @@ class TaskRun:
 
 def _contend(line: Line) -> str | None:
     try:
-        return None if line.begin().failure and not opening.set_up_was_broken(line.team) else line.work(1)
+        return None if line.begin().failure and not baseline.set_up_was_broken(line.team) else line.work(1)
     except (GitFailed, AgentUnavailable) as error:
         if isinstance(error, AgentUnavailable) and line.agent == agent_for(line.team.site, line.task):
             raise
