@@ -51,7 +51,7 @@ def test_what_a_revoked_person_set_stops_and_is_listed_and_nobody_elses_does(pig
     reminders.fire_due(home)
     to_be_paid = sorted(one.text for one in rows(home, Message) if not one.handled)
     assert to_be_paid == left(home) == ["give me a fact", "give me a riddle"]
-    assert "give me a poem (every day at 08:00" in bob("why").out
+    assert "give me a poem (every day at 08:00" in bob("why", "--all").out
 
 
 def test_one_who_was_taken_off_the_list_by_hand_can_still_be_revoked_and_removing_stops_the_rest(pigeon, bob, home):

@@ -121,7 +121,7 @@ def remove(channel: str, /) -> None:
 def _report(text: str, stopped: Sequence[Reminder], **fields: object) -> None:
     if stopped:
         listed = "".join(f"\n- In {one.room}: {one}" for one in stopped)
-        text += f"\n\nThese are cancelled. `bob why` keeps the list, and `bob reminders add` sets one again:{listed}"
+        text += f"\n\nThese are cancelled. `bob why --all` has them, and `bob reminders add` sets one again:{listed}"
     output.result(text, **fields, stopped=[{"room": one.room, **reminders.fields(one)} for one in stopped])
 
 
