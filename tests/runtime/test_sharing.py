@@ -5,18 +5,21 @@ import os
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from types import SimpleNamespace
 
 import pytest
-from sqlalchemy import select, update
+from sqlalchemy import event, select, update
 
 from bobcrew.runtime import leases
+from bobcrew.runtime.decisions import Decision
 from bobcrew.runtime.errors import BobError
 from bobcrew.runtime.home import Fresh
-from bobcrew.runtime.jobs import enrolment, outages, records, roster, routing
+from bobcrew.runtime.jobs import enrolment, hosts, outages, records, roster, routing
 from bobcrew.runtime.jobs.enrolment import Dismissed, Enrolment
 from bobcrew.runtime.jobs.records import Job, Result
 from bobcrew.runtime.jobs.roster import Worker
+from bobcrew.runtime.jobs.verdicts import Verdicts
 from bobcrew.runtime.store import waiting
 from support.bob import eventually
 
@@ -28,7 +31,7 @@ def add(home, *names, **fields):
 
 
 def enrolled(home, places=8):
-    one = Enrolment(fresh=Fresh(home), places=places, lacks=lambda home, job: "")
+    one = Enrolment(fresh=Fresh(home), places=places, verdicts=Verdicts(lambda home, job: ""))
     leases.take(home.store, one.lease)
     one.enter()
     return one
@@ -76,7 +79,7 @@ def test_workers_that_claim_at_once_get_each_job_once(home):
     assert sorted(shares) == list("abcdef")
 
 
-@pytest.mark.parametrize("change", [{"paused": True}, {"runs": 1}, {"ending": "cancelled"}, {"detached": False}])
+@pytest.mark.parametrize("change", [{"paused": True}, {"runs": 1}, {"finished": 1.0}, {"detached": False}])
 @pytest.mark.both_databases
 def test_a_job_that_changed_while_it_was_queued_is_not_claimed(home, change):
     add(home, "a")
@@ -114,6 +117,85 @@ def test_jobs_wait_in_the_queue_once_each_and_one_that_was_begun_goes_first(home
     engine.work(home, advance, list, closing, places=1)
     with home.store.read() as session:
         assert (order, {job.ending for job in session.scalars(select(Job))}) == (list("adbc"), {"done"})
+
+
+@pytest.mark.slow
+def test_a_job_that_gains_a_host_as_it_waits_in_the_queue_needs_no_place(home, monkeypatch):
+    from dbos import DBOS
+
+    from bobcrew.runtime.jobs import engine
+
+    def advance(context):
+        if context.job.id == "a":
+            try:
+                add(home, "b", resource="server x")
+                eventually(lambda: DBOS.list_workflows(status="ENQUEUED"))
+                with hosts.hold(home.store, "server x"):
+                    eventually(lambda: ended, seconds=30)
+            finally:
+                closing.set()
+        ended.append(context.job.id)
+        return Result(ok=True, report="")
+
+    monkeypatch.setattr(engine, "POLL_SECONDS", 0.02)
+    add(home, "a")
+    ended, closing = [], threading.Event()
+    engine.work(home, advance, list, closing, places=1)
+    assert ended == ["b", "a"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("others", "rounds"), [(0, ["abc", "abc"]), (1, ["c", "ac", "abc"])])
+def test_in_company_a_worker_queues_one_job_a_round(home, others, rounds):
+    from dbos import DBOS
+
+    from bobcrew.runtime.jobs import queues, workflows
+
+    add(home, "a", "b")
+    add(home, "c", runs=1)
+    one, *_ = (enrolled(home) for _ in range(1 + others))
+    # Its places are all taken, as far as this test goes: nothing registers the queue, so nothing leaves it.
+    with workflows.launched(workflows.Launch(one.fresh, None, worker=one)):
+        for queued in rounds:
+            queues.offer(one.id, workflows.carry, one.look(()))
+            assert "".join(sorted(workflow.workflow_id[0] for workflow in DBOS.list_workflows())) == queued
+
+
+@pytest.mark.both_databases
+def test_the_due_jobs_are_those_that_want_a_process_and_have_their_turn(home):
+    for number, how in enumerate(product([False, True], repeat=5)):
+        paused, cancelling, asks, running, behind = how
+        with home.store.write() as session:
+            common = {"workshop": "w", "title": "", "plan": {}, "settings": {}, "resource": f"server {number}"}
+            session.add_all([Job(id=f"before {number}", created=1, **common)] * behind)
+            session.add(Job(id=str(number), detached=True, paused=paused, cancelling=cancelling, **common))
+            session.flush()
+            session.add_all([Decision(job=str(number), key="k", question="?", options=[], asked=1)] * asks)
+        if running:
+            leases.take(home.store, f"job {number}")
+    with home.store.read() as session:
+        jobs = [job for job in records.unfinished(session) if job.detached and not leases.is_held(session, job.lease)]
+        jobs = [job for job in jobs if records.status(session, job).wants_a_process]
+        expected = [job for job in jobs if job.cancelling or not records.ahead_of(session, job)]
+        assert (routing.due(session, records.unfinished(session), 30), len(expected)) == (expected, 9)
+
+
+def test_a_look_takes_as_many_queries_for_many_jobs_as_for_few(home):
+    def queries(first, last):
+        for number in range(first, last):
+            add(home, f"own {number}", resource=f"repository {number}")
+            with home.store.write() as session:
+                job = Job(id=str(number), workshop="w", title="", plan={}, settings={}, resource="server x")
+                job.detached = True
+                records.submit(session, job, queue=True)
+        asked.clear()
+        assert len(wanted(one)) == last + 1
+        return len(asked)
+
+    one, asked = enrolled(home), []
+    with home.store.read() as session:
+        event.listen(session.get_bind().engine, "before_cursor_execute", lambda *call: asked.append(call[2]))
+    assert 0 < queries(0, 2) == queries(2, 20)
 
 
 @pytest.mark.both_databases

@@ -92,7 +92,7 @@ def cancel(job_id: str, /, *, abandon: bool = False) -> None:
         if abandon:
             records.finish(session, job, Result(ok=False, report="The job was abandoned. Its work was left as it lay."))
     _wait_while(lambda: _is_carried(home, job_id))
-    if status_of(home, job_id) in (Status.QUEUED, Status.INTERRUPTED):
+    if status_of(home, job_id).wants_a_process:
         job, _ = registry.carry(home, job_id, lambda event: None)
         if not (job.finished or registry.can_carry(home, job)):
             _wait_while(lambda: status_of(home, job_id) not in _ENDED and workers.could_take(home, job_id))

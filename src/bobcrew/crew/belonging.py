@@ -24,7 +24,7 @@ def stands_for(session: Session, home: Home, other: str | None) -> bool:
     """Whether `home` is the other, or may act for it as it has no worker."""
     if not home.store.is_shared or other in (None, home.id):
         return True
-    return not any(worker.home == other and not worker.draining for worker in roster.live(session))
+    return not any(worker.home == other for worker in roster.ready(session))
 
 
 def may_handle(session: Session, home: Home, message: Message) -> bool:

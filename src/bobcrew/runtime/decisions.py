@@ -1,7 +1,7 @@
 """The one way for a job to ask the user. A question waits in the store for as long as it takes."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from sqlalchemy import ForeignKey, false, select
@@ -75,6 +75,10 @@ def offer(name: str, key: str, asked: float, options: Iterable[str]) -> Offer:
 def open_for(session: Session, job: str) -> Decision | None:
     unanswered = select(Decision).where(Decision.job == job, Decision.answer.is_(None))
     return session.scalars(unanswered.order_by(Decision.asked)).first()
+
+
+def jobs_asking(session: Session, jobs: Collection[str]) -> set[str]:
+    return set(session.scalars(select(Decision.job).where(Decision.job.in_(jobs), Decision.answer.is_(None))))
 
 
 def was_last(session: Session, job: str, reply: str) -> bool:

@@ -199,8 +199,8 @@ def test_a_worker_rests_from_a_server_that_stays_away(build, rcon, home):
     with home.store.write() as session:
         records.find(session, job).detached = True
     with home.store.read() as session:
-        assert not routing.is_due(session, records.find(session, job), patience=3600)
-        assert routing.is_due(session, records.find(session, job), patience=0)
+        assert not routing.due(session, [records.find(session, job)], patience=3600)
+        assert routing.due(session, [records.find(session, job)], patience=0)
 
 
 def test_a_process_that_lost_its_lease_stops_by_the_next_batch_and_leaves_the_chunks(build, rcon, home, monkeypatch):

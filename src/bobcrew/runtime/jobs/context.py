@@ -138,8 +138,7 @@ class Context:
 
     def recall(self, key: str, kind: type[T], session: Session | None = None) -> T | None:
         with nullcontext(session) if session else self.home.store.read() as reading:
-            note = reading.get(Note, (self.job.id, key))
-        return _adapter(kind).validate_json(note.value) if note else None
+            return noted(reading, self.job.id, key, kind)
 
     def recall_all(self, prefix: str, kind: type[T]) -> dict[str, T]:
         with self.home.store.read() as session:

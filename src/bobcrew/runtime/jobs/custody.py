@@ -61,7 +61,7 @@ def _has_turn(home: Home, job_id: str, waiting: Callable[[str], None] | None) ->
         with home.store.read() as session:
             job = records.find(session, job_id)
             _refuse_if_hosted(session, job)
-            if records.in_line_since(session, job) is None:
+            if not records.lined_up(session, [job]):
                 return False
             ahead = "" if job.finished else records.waiting_for(session, job)
         if not ahead or job.cancelling or waiting is None:

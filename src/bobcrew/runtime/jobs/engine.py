@@ -14,9 +14,10 @@ from bobcrew.runtime.errors import BobError
 from bobcrew.runtime.home import Fresh, Home
 from bobcrew.runtime.jobs import queues, records, roster, shift, workflows
 from bobcrew.runtime.jobs.context import Context
-from bobcrew.runtime.jobs.enrolment import Dismissed, Enrolment, Lacks
+from bobcrew.runtime.jobs.enrolment import Dismissed, Enrolment
 from bobcrew.runtime.jobs.shift import Errands
 from bobcrew.runtime.jobs.steps import Advance
+from bobcrew.runtime.jobs.verdicts import Lacks, Verdicts
 from bobcrew.runtime.jobs.workflows import Launch, launched
 
 TEND_SECONDS = 120.0
@@ -33,8 +34,8 @@ def run_here(context: Context, advance: Advance, show: Callable[[progress.Progre
     with launched(Launch(Fresh(home), advance, closing=context.closing, own=context)), home.store.patient():
         with home.store.write() as session:
             job = records.find(session, job_id)
-            job.runs, job.dispatched = job.runs + 1, None
-        with SetWorkflowID(f"{job_id}-{job.runs}"):
+            run, job.runs, job.dispatched = job.next_run, job.runs + 1, None
+        with SetWorkflowID(run):
             handle, ended = DBOS.start_workflow(workflows.carry, job_id, job.runs), False
         # Asking DBOS for the workflow's status ten times a second would take more processor time than many jobs do.
         waiter = ThreadPoolExecutor(1)
@@ -66,7 +67,7 @@ def work(
 
     Calls `tend` now and then, on a thread of its own.
     """
-    me = Enrolment(fresh=Fresh(home), places=places, lacks=lacks)
+    me = Enrolment(fresh=Fresh(home), places=places, verdicts=Verdicts(lacks))
     launch = Launch(me.fresh, advance, closing=closing or threading.Event(), worker=me, errands=errands)
     with leases.hold(home.store, me.lease), launched(launch), home.store.patient():
         queues.register(me.id, places)

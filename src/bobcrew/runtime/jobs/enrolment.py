@@ -3,20 +3,20 @@
 import os
 import time
 import uuid
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from sqlalchemy.orm import Session
 
 from bobcrew.runtime import leases
 from bobcrew.runtime.errors import Refused
-from bobcrew.runtime.home import Fresh, Home
+from bobcrew.runtime.home import Fresh
 from bobcrew.runtime.jobs import hosts, outages, records, roster, routing
 from bobcrew.runtime.jobs.records import Job
 from bobcrew.runtime.jobs.roster import Worker
+from bobcrew.runtime.jobs.verdicts import Verdicts
 from bobcrew.runtime.store import clock, database
 
-Lacks = Callable[[Home, Job], str]
 HEAD_START_SECONDS = 1.0
 """How long a worker that has work leaves a job to the others, so that an idle one gets it."""
 
@@ -28,19 +28,20 @@ class Dismissed(Refused):
 @dataclass(frozen=True, kw_only=True)
 class Outlook:
     wanted: list[Job]
+    """Those that were begun come first."""
     hosted: set[str]
     """No other worker can take a hosted job, so it does not wait for a place."""
     runs: set[str]
     """The next run of every unfinished job."""
+    in_company: bool
 
 
 @dataclass(kw_only=True)
 class Enrolment:
     fresh: Fresh
     places: int
-    lacks: Lacks
+    verdicts: Verdicts
     id: str = field(default_factory=lambda: uuid.uuid4().hex[:12])
-    _verdicts: dict[tuple[str, bool], tuple[float, str]] = field(default_factory=dict)
     _seen: dict[str, float] = field(default_factory=dict)
     """When it first wanted each run."""
 
@@ -59,21 +60,22 @@ class Enrolment:
         """A job that it carries seems due after a freeze, until its lease is renewed or that run has stopped."""
         self._say_what_it_lacks()
         with self.fresh.home.store.read() as session:
-            me, jobs = self._row(session), records.unfinished(session)
-            wanted = [job for job in jobs if job.id not in carried and self._wants(session, me, job)]
-            hosted = {job.id for job in wanted if hosts.is_hosted(session, job.resource)}
-            yields = carried and wanted and len(roster.live(session)) > 1
-        now = time.monotonic()
+            jobs = records.unfinished(session)
+            wanted = [job for job in self._wanted(session, jobs) if job.id not in carried]
+            resources = hosts.hosted(session) if wanted else {}
+            in_company = bool(wanted) and len(roster.live(session)) > 1
+        now, hosted = time.monotonic(), {job.id for job in wanted if job.resource in resources}
         self._seen = {job.next_run: self._seen.get(job.next_run, now) for job in wanted}
-        if yields:
+        if carried and in_company:
             wanted = [job for job in wanted if job.id in hosted or now - self._seen[job.next_run] >= HEAD_START_SECONDS]
-        return Outlook(wanted=wanted, hosted=hosted, runs={job.next_run for job in jobs})
+        wanted.sort(key=lambda job: not job.runs)
+        return Outlook(wanted=wanted, hosted=hosted, runs={job.next_run for job in jobs}, in_company=in_company)
 
     def claim(self, job_id: str, run: int) -> bool:
         """False if another process began that run first, or the job is no longer wanted."""
         with self.fresh.home.store.write() as session:
             job = records.find(session, job_id)
-            if won := job.runs + 1 == run and self._wants(session, self._row(session), job):
+            if won := job.runs + 1 == run and job in self._wanted(session, records.unfinished(session)):
                 job.runs, job.dispatched, job.worker = run, clock.now(session), self.id
         return won
 
@@ -96,26 +98,16 @@ class Enrolment:
         with home.store.read() as session:
             said, full = self._row(session).lacks, outages.lack_of_room(home.path)
             asked = [job for job in records.unfinished(session) if job.detached and (job.roams or full)]
-            idle = [job for job in asked if not leases.is_held(session, job.lease)]
-        if (verdicts := {job.id: full for job in idle} if full else self._look_at(idle)) != said:
+            running = set(leases.held(session, records.JOB_LEASE)) if asked else set()
+        idle = [job for job in asked if job.lease not in running]
+        if (verdicts := {job.id: full for job in idle} if full else self.verdicts.on(home, idle)) != said:
             with home.store.write() as session:
                 self._row(session).lacks = verdicts
 
-    def _look_at(self, jobs: list[Job]) -> dict[str, str]:
-        """A look may run a program or call a server, so its verdict is kept for as long as a lease lasts."""
-        home, before, self._verdicts = self.fresh.home, self._verdicts, {}
-        for job in jobs:
-            kept = before.get(key := (job.id, job.cancelling))
-            if kept is None or time.monotonic() - kept[0] > home.store.lease_seconds:
-                verdict = self.lacks(home, job)
-                kept = time.monotonic(), verdict
-            self._verdicts[key] = kept
-        return {job: verdict for (job, _), (_, verdict) in self._verdicts.items()}
-
-    def _wants(self, session: Session, me: Worker, job: Job) -> bool:
-        store = self.fresh.home.store
-        return (
-            routing.may_take(me, job, shared=store.is_shared)
-            and (job.id in me.lacks or not job.roams)
-            and routing.is_due(session, job, store.lease_seconds)
-        )
+    def _wanted(self, session: Session, jobs: Sequence[Job]) -> list[Job]:
+        me, store = self._row(session), self.fresh.home.store
+        return [
+            job
+            for job in routing.due(session, jobs, store.lease_seconds)
+            if routing.may_take(me, job, shared=store.is_shared) and (job.id in me.lacks or not job.roams)
+        ]

@@ -35,6 +35,12 @@ def is_hosted(session: Session, resource: str | None) -> bool:
     return resource is not None and leases.is_held(session, HOST_LEASE + resource)
 
 
+def hosted(session: Session) -> dict[str, bool]:
+    """Each resource that has a host, and whether that is this process."""
+    names = leases.held(session, HOST_LEASE)
+    return {name.removeprefix(HOST_LEASE): not is_held_elsewhere(session, name) for name in names}
+
+
 def is_host(session: Session, resource: str | None, worker: str) -> bool:
     host, own = (
         session.get(leases.LeaseRow, name) for name in (f"{HOST_LEASE}{resource}", roster.WORKER_LEASE + worker)

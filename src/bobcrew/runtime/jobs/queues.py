@@ -69,17 +69,22 @@ def offer(worker: str, carry: Callable[[str, int], str], outlook: Outlook) -> No
     # The queue was read after the outlook, so these runs began elsewhere, and no workflow here can still claim one.
     if overtaken := [id_ for id_, run in waiting.items() if run not in outlook.runs]:
         DBOS.delete_workflows(overtaken)
-    offered = set(waiting.values())
     for job in outlook.wanted:
-        if job.next_run not in offered:
-            # DBOS takes an id once, and a workflow that found its job paused has used one up.
-            with SetWorkflowID(f"{job.next_run}-{uuid.uuid4().hex[:12]}"):
-                if job.id in outlook.hosted:
-                    DBOS.start_workflow(carry, job.id, job.runs + 1)
-                else:
-                    with SetEnqueueOptions(priority=_BEGUN if job.runs else _NEW):
-                        DBOS.enqueue_workflow(queue, carry, job.id, job.runs + 1)
+        if job.id in outlook.hosted:
+            with _id_for(job):
+                DBOS.start_workflow(carry, job.id, job.runs + 1)
+    offered = set(waiting.values())
+    new = [job for job in outlook.wanted if job.id not in outlook.hosted and job.next_run not in offered]
+    # DBOS fills every free place at once, and one worker would get all the jobs that fell due together.
+    for job in new[:1] if outlook.in_company else new:
+        with _id_for(job), SetEnqueueOptions(priority=_BEGUN if job.runs else _NEW):
+            DBOS.enqueue_workflow(queue, carry, job.id, job.runs + 1)
     DBOS.wake_queue(queue)
+
+
+def _id_for(job: records.Job) -> SetWorkflowID:
+    """DBOS takes an id once, and a workflow that found its job paused has used one up."""
+    return SetWorkflowID(f"{job.next_run}-{uuid.uuid4().hex[:12]}")
 
 
 def prune(home: Home) -> None:

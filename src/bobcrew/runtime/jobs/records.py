@@ -16,6 +16,8 @@ from bobcrew.runtime.errors import BadInput, Busy
 from bobcrew.runtime.store import clock
 from bobcrew.runtime.store.tables import Key, Now, Table
 
+JOB_LEASE = "job "
+
 
 class Status(StrEnum):
     QUEUED = "queued"
@@ -28,6 +30,10 @@ class Status(StrEnum):
     DONE = "done"
     FAILED = "failed"
     CANCELLED = "cancelled"
+
+    @property
+    def wants_a_process(self) -> bool:
+        return self in (Status.QUEUED, Status.INTERRUPTED)
 
 
 class Result(BaseModel, frozen=True):
@@ -81,7 +87,7 @@ class Job(Table):
 
     @property
     def lease(self) -> str:
-        return f"job {self.id}"
+        return JOB_LEASE + self.id
 
     @property
     def next_run(self) -> str:
@@ -123,16 +129,17 @@ def submit(session: Session, job: Job, *, queue: bool = False) -> None:
 
 def in_line(session: Session, resource: str) -> list[Job]:
     """The unfinished jobs that need `resource`. It is the first one's turn."""
-    jobs = [job for job in unfinished(session) if job.resource == resource]
-    joined = {job.id: since for job in jobs if (since := in_line_since(session, job)) is not None}
-    return sorted((job for job in jobs if job.id in joined), key=lambda job: joined[job.id])
+    return lined_up(session, session.scalars(_UNFINISHED.where(Job.resource == resource)).all())
 
 
-def in_line_since(session: Session, job: Job) -> float | None:
-    """None while it stands aside for an answer."""
-    asked = select(decisions.Decision.answered).where(decisions.Decision.job == job.id, decisions.Decision.aside)
-    answers = session.scalars(asked).all()
-    return None if None in answers else max([job.created, *filter(None, answers)])
+def lined_up(session: Session, jobs: Sequence[Job]) -> list[Job]:
+    """In the order that they joined their lines. One that stands aside for an answer joins again when it has it."""
+    joined: dict[str, list[float | None]] = {job.id: [job.created] for job in jobs}
+    asked = select(decisions.Decision.job, decisions.Decision.answered).where(decisions.Decision.aside)
+    for job_id, answered in session.execute(asked.where(decisions.Decision.job.in_(joined))) if jobs else ():
+        joined[job_id].append(answered)
+    waiting = [job for job in jobs if None not in joined[job.id]]
+    return sorted(waiting, key=lambda job: max(filter(None, joined[job.id]), default=0))
 
 
 def ahead_of(session: Session, job: Job) -> Job | None:

@@ -45,6 +45,11 @@ def live(session: Session) -> list[Worker]:
     return list(session.scalars(select(Worker).where(Worker.id.in_(ids)).order_by(Worker.started, Worker.id)))
 
 
+def ready(session: Session) -> list[Worker]:
+    """The live ones that still take jobs."""
+    return [worker for worker in live(session) if not worker.draining]
+
+
 def gone(session: Session) -> list[str]:
     """The ids of the workers that have stopped, or have been silent for long."""
     row = leases.LeaseRow

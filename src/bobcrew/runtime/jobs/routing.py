@@ -1,11 +1,13 @@
 """Whether a job wants a worker, and which workers may take it."""
 
+from collections.abc import Sequence
+
 from sqlalchemy.orm import Session
 
-from bobcrew.runtime import leases
+from bobcrew.runtime import decisions, leases
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs import hosts, records, roster
-from bobcrew.runtime.jobs.records import Job, Status
+from bobcrew.runtime.jobs.records import Job
 from bobcrew.runtime.jobs.roster import Worker
 from bobcrew.runtime.store import clock
 
@@ -31,36 +33,43 @@ def has_worker(session: Session, job: Job) -> bool:
     return bool(job.worker and (job.dispatched or leases.is_held(session, job.lease)))
 
 
-def is_due(session: Session, job: Job, patience: float) -> bool:
-    """Whether it wants a worker now. One that a live worker has claimed, or that was postponed, waits `patience`."""
-    if not job.detached or hosts.is_hosted_elsewhere(session, job.resource):
-        return False
-    fresh = job.dispatched and clock.now(session) - job.dispatched <= patience
-    if fresh and (job.worker is None or leases.is_held(session, roster.WORKER_LEASE + job.worker)):
-        return False
-    return (
-        not leases.is_held(session, job.lease)
-        and records.status(session, job) in (Status.QUEUED, Status.INTERRUPTED)
-        and (job.cancelling or records.ahead_of(session, job) is None)
-    )
+def due(session: Session, unfinished: Sequence[Job], patience: float) -> list[Job]:
+    """Those that want a worker now. One that a live worker has claimed, or that was postponed, waits `patience`.
+
+    Every worker asks twice a second, so the number of queries does not grow with the jobs.
+    """
+    jobs = [job for job in unfinished if job.detached]
+    running = set(leases.held(session, records.JOB_LEASE)) if jobs else set()
+    if not (jobs := [job for job in jobs if job.lease not in running]):
+        return []
+    asking, hosted = decisions.jobs_asking(session, [job.id for job in jobs]), hosts.hosted(session)
+    firsts = {job.resource: job for job in reversed(records.lined_up(session, unfinished)) if job.resource}
+    live = {None, *(worker.id for worker in roster.live(session))}
+    return [
+        job
+        for job in jobs
+        if hosted.get(job.resource or "", True)
+        and not (job.dispatched and clock.now(session) - job.dispatched <= patience and job.worker in live)
+        and (job.cancelling or not (job.paused or job.id in asking or firsts.get(job.resource or "", job) is not job))
+    ]
 
 
 def held_up(session: Session, job: Job, *, shared: bool) -> str:
     """Why a job that wants a worker will get none as things stand. Empty for any other job."""
-    wants = job.detached and records.status(session, job) in (Status.QUEUED, Status.INTERRUPTED)
+    wants = job.detached and records.status(session, job).wants_a_process
     return obstacle(session, job, shared=shared) if wants else ""
 
 
 def obstacle(session: Session, job: Job, *, shared: bool) -> str:
     """Why no running worker can take the job, in words. Empty if one can."""
-    workers = [worker for worker in roster.live(session) if not worker.draining]
+    workers = ready = roster.ready(session)
     if hosts.is_hosted(session, job.resource):
         workers = [worker for worker in workers if hosts.is_host(session, job.resource, worker.id)] or workers
     if any(may_take(worker, job, shared=shared) for worker in workers):
         return ""
     if shared and not job.roams and (home := owner(job)):
         name = roster.name_of(session, home)
-        if not any(worker.home == home for worker in roster.live(session) if not worker.draining):
+        if not any(worker.home == home for worker in ready):
             return f"It can run only on {name}, which has no worker. Start `bob worker` there."
         if not (workers := [worker for worker in workers if worker.home == home]):
             return f"It can run only on {name}, and another machine's `bob serve` is logged in to its server."

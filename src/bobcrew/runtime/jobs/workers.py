@@ -37,7 +37,7 @@ def ensure_one(home: Home, job_id: str) -> bool:
 def _is_wanted(home: Home, job_id: str) -> bool | None:
     """None while some worker has yet to look at the job."""
     with home.store.read() as session:
-        job, workers = records.find(session, job_id), [w for w in roster.live(session) if not w.draining]
+        job, workers = records.find(session, job_id), roster.ready(session)
         if any(worker.home == home.id or not home.store.is_shared for worker in workers):
             return False
         if not job.roams:
