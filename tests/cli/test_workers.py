@@ -181,7 +181,7 @@ def test_sigterm_lets_a_step_finish_and_hands_the_rest_over(bob, home, machine):
     draining.terminate()
     assert hears(draining, "Taking no more jobs")
     later = chores.submit(home, "roam")
-    assert [worker["status"] for worker in bob("jobs", "workers")["workers"]] == ["draining"]
+    assert [(one["status"], one["places"]) for one in bob("jobs", "workers")["workers"]] == [("draining", 8)]
     chores.let_go()
     assert draining.wait() == 0
     machine("b").worker()
