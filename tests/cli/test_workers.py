@@ -12,7 +12,7 @@ from bobcrew.runtime import leases, progress
 from bobcrew.runtime.home import open_home
 from bobcrew.runtime.inbox import Message
 from bobcrew.runtime.jobs import records, workers
-from bobcrew.runtime.jobs.context import noted
+from bobcrew.runtime.jobs.notebook import noted
 from bobcrew.runtime.outbox import OutboxRow
 from support import chores
 from support import postgres as postgresql

@@ -10,7 +10,7 @@ from bobcrew.channels.minecraft.players import Player
 from bobcrew.runtime import decisions
 from bobcrew.runtime.decisions import Decision
 from bobcrew.runtime.jobs import records
-from bobcrew.runtime.jobs.context import notes
+from bobcrew.runtime.jobs.notebook import notes
 from bobcrew.runtime.jobs.records import Job
 from bobcrew.runtime.outbox import OutboxRow
 from bobcrew.workshops.minecraft.placement.job import standing

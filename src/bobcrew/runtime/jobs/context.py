@@ -5,18 +5,17 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Any, TypeVar
 
-from pydantic import TypeAdapter
-from sqlalchemy import delete, select
+from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
 from bobcrew.runtime import artifacts, asking, desktop, outbox, processes, reasons, spend, teaching
 from bobcrew.runtime.decisions import Decision
 from bobcrew.runtime.errors import BobError
 from bobcrew.runtime.home import Home
-from bobcrew.runtime.jobs import steering
+from bobcrew.runtime.jobs import notebook, steering
+from bobcrew.runtime.jobs.notebook import CHILD, noted, notes
 from bobcrew.runtime.jobs.parts import Parts
 from bobcrew.runtime.jobs.records import Job, Note
 from bobcrew.runtime.leases import Lease
@@ -27,7 +26,6 @@ from bobcrew.runtime.store.database import StoreFailed
 T = TypeVar("T")
 SENDER = "sender"
 """In `memory`, what a notification is said to come from."""
-_CHILD = "running process"
 _LOGGED = "reason for"
 
 
@@ -148,7 +146,7 @@ class Context:
         session.execute(delete(Note).where(Note.job == self.job.id, Note.key == key))
 
     def note(self, session: Session, key: str, value: object) -> None:
-        session.merge(Note(job=self.job.id, key=key, value=_adapter(object).dump_json(value).decode()))
+        notebook.write(session, self.job.id, key, value)
 
     def once(self, key: str, kind: type[T], step: Callable[[], T]) -> T:
         """The outcome of `step`, which runs only if no earlier run of this job finished it."""
@@ -210,41 +208,15 @@ class Context:
         return processes.Watch(started=self._note_child, ended=self._forget_child, check=self.check)
 
     def end_orphans(self) -> None:
-        for key, child in self.recall_all(_CHILD, str).items():
+        for key, child in self.recall_all(CHILD, str).items():
             processes.end(child)
             with self.write() as session:
                 self.forget(session, key)
 
     def _note_child(self, identity: str) -> None:
         with self.write() as session:
-            self.note(session, f"{_CHILD} {identity}", identity)
+            self.note(session, f"{CHILD} {identity}", identity)
 
     def _forget_child(self, identity: str) -> None:
         with self.home.store.write() as session:
-            self.forget(session, f"{_CHILD} {identity}")
-
-
-def notes(session: Session, job: str, prefix: str, kind: type[T]) -> dict[str, T]:
-    """A job's notes whose keys start with `prefix`. Reading them needs no lease."""
-    found = select(Note).where(Note.job == job, Note.key.startswith(prefix, autoescape=True))
-    # PostgreSQL would sort them by its locale.
-    ordered = sorted(session.scalars(found), key=lambda note: note.key)
-    return {note.key: _adapter(kind).validate_json(note.value) for note in ordered}
-
-
-def noted(session: Session, job: str, key: str, kind: type[T]) -> T | None:
-    note = session.get(Note, (job, key))
-    return _adapter(kind).validate_json(note.value) if note else None
-
-
-def orphans(session: Session, job: str) -> list[str]:
-    """The commands that a job started and that are still running."""
-    return [child for child in notes(session, job, _CHILD, str).values() if processes.is_running(child)]
-
-
-def _adapter(kind: type[T]) -> TypeAdapter[T]:
-    adapter: TypeAdapter[T] = _adapters(kind)  # type: ignore[arg-type]
-    return adapter
-
-
-_adapters = cache(TypeAdapter)
+            self.forget(session, f"{CHILD} {identity}")

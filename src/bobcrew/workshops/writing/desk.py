@@ -14,7 +14,8 @@ from bobcrew.runtime import asking, spend, worklog
 from bobcrew.runtime.artifacts import Artifact
 from bobcrew.runtime.errors import UnusableAnswer
 from bobcrew.runtime.jobs import steering
-from bobcrew.runtime.jobs.context import Cancelled, Context, Suspended, notes
+from bobcrew.runtime.jobs.context import Cancelled, Context, Suspended
+from bobcrew.runtime.jobs.notebook import notes
 from bobcrew.runtime.outbox import LEADER
 from bobcrew.workshops.writing import briefing, sections
 from bobcrew.workshops.writing.plan import Commission

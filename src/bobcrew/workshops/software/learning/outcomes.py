@@ -11,7 +11,7 @@ from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from bobcrew.runtime import spend
 from bobcrew.runtime.artifacts import Artifact
-from bobcrew.runtime.jobs.context import notes
+from bobcrew.runtime.jobs.notebook import notes
 from bobcrew.runtime.jobs.records import Job, Note
 from bobcrew.runtime.store.database import Store
 from bobcrew.runtime.store.tables import Table

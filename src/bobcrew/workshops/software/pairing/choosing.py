@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.home import Home
-from bobcrew.runtime.jobs.context import notes
+from bobcrew.runtime.jobs.notebook import notes
 from bobcrew.runtime.jobs.records import Job, Note
 from bobcrew.workshops.software import backlog, planning
 from bobcrew.workshops.software.plan import PlannedTask, Site, Sprint

@@ -10,7 +10,8 @@ from sqlalchemy import ForeignKey, delete, select
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from bobcrew.runtime.errors import BobError
-from bobcrew.runtime.jobs.context import Context, noted, notes
+from bobcrew.runtime.jobs.context import Context
+from bobcrew.runtime.jobs.notebook import noted, notes
 from bobcrew.runtime.store.database import Store
 from bobcrew.runtime.store.tables import Serial, Table
 from bobcrew.workshops.software.delivery import remote as remotes

@@ -8,7 +8,7 @@ from sqlalchemy import exists, select
 from bobcrew.runtime import leases
 from bobcrew.runtime.errors import BobError
 from bobcrew.runtime.home import Home
-from bobcrew.runtime.jobs.context import noted
+from bobcrew.runtime.jobs.notebook import noted
 from bobcrew.runtime.jobs.records import Job, Note
 from bobcrew.runtime.progress import Progress
 from bobcrew.workshops.software import repository

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from bobcrew.runtime import files
 from bobcrew.runtime.home import Home
-from bobcrew.runtime.jobs.context import Context, notes
+from bobcrew.runtime.jobs.context import Context
+from bobcrew.runtime.jobs.notebook import notes
 from bobcrew.workshops.software.sprint.places import LOGS
 
 SHARED_BYTES = 200_000

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 from bobcrew.runtime import processes
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs import records
-from bobcrew.runtime.jobs.context import noted
+from bobcrew.runtime.jobs.notebook import noted
 from bobcrew.runtime.jobs.records import Job
 from bobcrew.workshops.software.git import GitFailed, git
 from bobcrew.workshops.software.plan import sprint_of

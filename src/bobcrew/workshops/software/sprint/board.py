@@ -5,7 +5,7 @@ from sqlalchemy.orm import Session
 
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs import records
-from bobcrew.runtime.jobs.context import noted
+from bobcrew.runtime.jobs.notebook import noted
 from bobcrew.runtime.jobs.records import Job, Status
 from bobcrew.runtime.progress import Progress
 from bobcrew.workshops.protocol import Board, Item, Link

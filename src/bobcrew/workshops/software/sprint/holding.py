@@ -9,7 +9,7 @@ from bobcrew.runtime import reasons
 from bobcrew.runtime.errors import Refused
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs import records
-from bobcrew.runtime.jobs.context import notes
+from bobcrew.runtime.jobs.notebook import notes
 from bobcrew.workshops.software import backlog, bases, delivery, ordering, planning, projects, repository
 from bobcrew.workshops.software.plan import Sprint, agent_for, sprint_of
 from bobcrew.workshops.software.sprint import approvals

@@ -8,7 +8,7 @@ from bobcrew.runtime import decisions, leases, processes, reasons, spend
 from bobcrew.runtime.errors import Refused
 from bobcrew.runtime.home import Home, is_here
 from bobcrew.runtime.jobs import records, routing
-from bobcrew.runtime.jobs.context import noted, notes, orphans
+from bobcrew.runtime.jobs.notebook import noted, notes, orphans
 from bobcrew.runtime.jobs.records import Job
 from bobcrew.workshops.software import backlog
 from bobcrew.workshops.software.plan import sprint_of

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from bobcrew.runtime.jobs.context import notes
+from bobcrew.runtime.jobs.notebook import notes
 from bobcrew.runtime.store.database import Store
 from bobcrew.workshops.minecraft.boxes import Box
 from bobcrew.workshops.minecraft.placement import belongings, ground, history, likeness

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bobcrew.runtime.jobs.context import notes
+from bobcrew.runtime.jobs.notebook import notes
 from bobcrew.workshops.minecraft.blocks import STEP, turned
 from bobcrew.workshops.minecraft.boxes import Box
 from bobcrew.workshops.minecraft.placement import concerns, likeness, surveying

@@ -8,7 +8,7 @@ import numpy as np
 
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.jobs import records
-from bobcrew.runtime.jobs.context import notes
+from bobcrew.runtime.jobs.notebook import notes
 from bobcrew.runtime.numerals import counted
 from bobcrew.workshops.minecraft.boxes import spelled
 from bobcrew.workshops.minecraft.placement import history, likeness, undoing
