@@ -165,6 +165,8 @@ def test_a_follow_up_edits_the_blueprint(bob, model):
     assert '"taller, red"' in asked(model, 2)
     model.script(edit(summary="Blocks cannot sing."))
     assert "Blocks cannot sing." in bob(*BUILD, "idol.json", "--change", "make it sing", code=2)["error"]
+    model.script(edit(add=[detail([0, 4, 0], "note_block")]))
+    assert "minecraft:note_block" in bob(*BUILD, "idol.json", "--change", "make it sing", DRY)["materials"]
 
 
 def test_a_users_own_blueprint_keeps_its_faults_through_a_change(bob, model):

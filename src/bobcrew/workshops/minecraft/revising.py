@@ -82,8 +82,10 @@ def _by_model(build: Build, change: str, terms: Terms) -> Build:
     size = resizing.after(change, feasibility.possible_size(change, terms.max_blocks), design.expected.size)
     expected = replace(design.expected, size=size, airborne=design.expected.airborne or is_aloft(change))
     growths = resizing.growths(designing.unread(change), build.drawn.size)
-    drawn, grid = terms.model().change(design.prompt, design.blueprint, change, expected, growths)
+    designer = terms.model()
+    drawn, grid = designer.change(design.prompt, design.blueprint, change, expected, growths)
     if grid.size == build.drawn.size and grid.holds_the_same_as(build.drawn):
+        designer.discard()
         raise Declined(" ".join(["The model's edit changed no block.", *drawn.notes]))
     return Build(design, grid).having(
         source="model",

@@ -47,6 +47,7 @@ class Designer:
     check: Callable[[], None] = lambda: None
     _paid: list[str] = field(default_factory=list)
     """The keys of the answers so far. They are kept until the design has ended, so that an interruption wastes none."""
+    _latest: str = ""
 
     def design(self, prompt: str, size: Size) -> tuple[Drawn, Grid]:
         def work() -> tuple[Drawn, Grid]:
@@ -70,13 +71,17 @@ class Designer:
         request = requests.change(prompt, draft, wanted, expected, self.version)
         return self._cached(("change", request), lambda: self._mended(prompt, request, draft, standard))
 
+    def discard(self) -> None:
+        """Drop the latest design or change, so that the same request asks the model again."""
+        cache.forget(self.home.store, [self._latest])
+
     def _standard(self, expected: Expected) -> Standard:
         return Standard(expected=expected, version=self.version, max_blocks=self.max_blocks, seed=self.seed)
 
     def _cached(self, asked: tuple[str, str], work: Callable[[], tuple[Drawn, Grid]]) -> tuple[Drawn, Grid]:
         if not self.home.settings.has_model:
             raise choice.missing(self.home.settings, "The model designer")
-        key = self._key(*asked)
+        key = self._latest = self._key(*asked)
         if found := self._recalled(key):
             return found
         try:
