@@ -10,11 +10,13 @@ from types import SimpleNamespace
 from unittest import mock
 
 import pytest
+from sqlalchemy.exc import DBAPIError
 
 from bobcrew.runtime import encoder_files, files, leases, processes, reasons, secrets
 from bobcrew.runtime.autostart import units
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.processes import groups
+from bobcrew.runtime.store import waiting
 from support.model_server import Slow
 
 
@@ -113,3 +115,11 @@ def test_a_step_that_does_not_stop_is_left_behind(monkeypatch, seconds, left):
     with workflows.launched(launch):
         pass
     assert workflows.stragglers == left
+
+
+def test_a_database_that_is_away_is_waited_for_as_long_as_a_lease_lasts(home, monkeypatch):
+    slept, away = [], mock.Mock(side_effect=DBAPIError("", None, OSError()))
+    monkeypatch.setattr(waiting, "time", SimpleNamespace(monotonic=lambda: 1 + sum(slept), sleep=slept.append))
+    with home.store.patient(), pytest.raises(DBAPIError):
+        home.store._patience.get(away)
+    assert sum(slept) == home.settings.lease_seconds

@@ -156,3 +156,10 @@ def test_a_gateway_that_keeps_closing_is_not_hammered(peer):
 def test_a_final_close_is_put_in_words(peer, code, words):
     peer.closes_with = code
     assert words in ending(peer, lambda: None)
+
+
+def test_it_keeps_to_discords_rates(peer):
+    from bobcrew.channels.discord.service import OVERALL, PER_CHAT
+
+    manners = send(peer).manners
+    assert (manners.per_chat, manners.per_group, manners.overall) == (PER_CHAT, PER_CHAT, OVERALL)

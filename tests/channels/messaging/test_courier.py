@@ -206,13 +206,13 @@ def test_a_message_that_a_killed_terminal_left_holds_back_no_mail(pigeon):
     assert pigeon.texts() == [NOTHING]
 
 
-@pytest.mark.parametrize("scope", ["per_chat", "overall"])
+@pytest.mark.parametrize("scope", ["per_chat", "per_group", "overall"])
 def test_a_services_rates_pace_what_is_sent(pigeon, monkeypatch, scope):
     waits, wait = [], Pace.wait
     monkeypatch.setattr(Pace, "wait", lambda pace, now: waits.append(wait(pace, now)) or 0)
     pigeon.behaves(**{scope: Rate(2, 3600)})
-    with serving() as home:
-        greet(pigeon)
-        post(home, Reply(text="second"), Reply(text="third"))
-        pigeon.awaits("third")
+    with serving():
+        for times in (1, 2, 3):
+            pigeon.say("cancel", chat="7", direct=scope != "per_group")
+            pigeon.awaits("nothing to cancel", "7", times)
     assert sum(seconds > 0 for seconds in waits) == 1

@@ -195,3 +195,14 @@ def test_progress_is_whispered_now_and_then(talk):
     every = delivery.PROGRESS_SECONDS
     told = [after(0, 0.1), after(every - 1, 0.2), after(1, 0.3, 0.4), after(every), after(0, 0.5), after(1, 0.6)]
     assert told == ["", "", "40%: Walls.", "", "50%: Walls.", ""]
+
+
+def test_only_a_players_last_builds_are_listed(bot, home, monkeypatch):
+    monkeypatch.setattr("bobcrew.channels.minecraft.overview.LISTED_BUILDS", 1)
+    with served(home):
+        for x in (0, 20):
+            bot.hears("Alex", f"!build hut --at {x},64,0", "Site:")
+            eventually(lambda: is_all_delivered(home))
+            bot.hears("Alex", "yes", "!build undo")
+        told = bot.hears("Alex", "!build list", "In the gallery")
+    assert ("at 20,64,0" in told, "at 0,64,0" in told) == (True, False)

@@ -24,6 +24,7 @@ def read(*answers):
     [
         ("The export crashes on empty files", "project", "add", "t1"),
         ("The login page needs a reset link", "project", "note", "t2"),
+        ("The dark mode is too grey", "project", "note", "t3"),
         ("The settings page is ugly", "project", "add", "t2"),
         ("The toggle in the editor is tiny", "project", "add", ""),
         ("T3 should follow the system setting", "project", "note", "t3"),

@@ -1,3 +1,5 @@
+import pytest
+
 from bobcrew.workshops.software.learning import patterns, reading, vetting
 from bobcrew.workshops.software.learning.outcome import Outcome
 from bobcrew.workshops.software.learning.proposal import Journal
@@ -115,3 +117,11 @@ def test_a_busy_project_does_not_crowd_another_out_of_what_the_model_is_shown():
     assert len(shown) < reading.SHOWN_CHARACTERS + 100
     assert ['sprint="b1"' in shown, 'sprint="a0"' in shown, 'sprint="a19"' in shown] == [True, True, False]
     assert shown.count("</journal>") == shown.count("<journal ") == shown.count("xend")
+
+
+@pytest.mark.parametrize("over", [0, 1])
+def test_a_long_journal_loses_its_middle_and_many_fill_the_room(over):
+    text = "x" * (reading.JOURNAL_CHARACTERS + over)
+    shown = reading.shown([journal(f"a{place}", text=text) for place in range(20)])
+    assert ("The middle is left out" in shown) == bool(over)
+    assert len(shown) > reading.SHOWN_CHARACTERS - 2 * reading.JOURNAL_CHARACTERS
