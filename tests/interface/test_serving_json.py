@@ -16,6 +16,7 @@ pytestmark = pytest.mark.slow
 
 def test_the_json_of_serving_and_workers(bob, crew, seen):
     serving, _ = started(bob, "--port", "0", "--json")
+    assert any("worker is ready" in line for line in serving.stderr)
     serving.terminate()
     seen.note(["serve"], answer_of(serving))
     worker = bob.start("worker", "--json")
