@@ -10,7 +10,7 @@ from bobcrew.cli.flags import Flags
 from bobcrew.runtime import artifacts, processes
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.jobs import records
-from bobcrew.workshops.software import config, plan, planning, repository
+from bobcrew.workshops.software import config, plan, proposing, repository
 from bobcrew.workshops.software.discovery import reading as discovering
 from bobcrew.workshops.software.feedback import consulting
 from bobcrew.workshops.software.feedback.points import Board, Card
@@ -48,12 +48,12 @@ def sprints(home, repo):
 @pytest.mark.parametrize(
     ("shape", "field", "item", "most"),
     [
-        (planning.Proposal, "tasks", lambda n: {"title": f"Task {n}"}, plan.MAX_TASKS),
+        (proposing.Proposal, "tasks", lambda n: {"title": f"Task {n}"}, plan.MAX_TASKS),
         (
-            planning.Questions,
+            proposing.Questions,
             "questions",
             lambda n: {"question": "Why?", "default": "No"},
-            planning.MAX_QUESTIONS,
+            proposing.MAX_QUESTIONS,
         ),
         (lead.Review, "notes", lambda n: {"task": "t1", "note": "Mind the tax."}, lead.MAX_REFINEMENTS),
         (lead.Review, "new_tasks", lambda n: {"title": f"Task {n}"}, lead.MAX_REFINEMENTS),
