@@ -2,6 +2,7 @@
 
 import errno
 import os
+import signal
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +12,7 @@ from types import SimpleNamespace
 import pytest
 from sqlalchemy import event, select, update
 
-from bobcrew.runtime import leases
+from bobcrew.runtime import leases, stopping
 from bobcrew.runtime.decisions import Decision
 from bobcrew.runtime.errors import BobError
 from bobcrew.runtime.home import Fresh
@@ -302,3 +303,20 @@ def test_old_workflows_and_stopped_workers_are_cleared_out(home, monkeypatch):
 @pytest.mark.parametrize("places", [0, roster.MAX_PLACES + 1])
 def test_a_worker_needs_a_sensible_number_of_places(bob, places):
     assert "from 1 to" in bob("worker", "--jobs", places, code=2)["error"]
+
+
+@pytest.mark.slow
+def test_a_worker_stops_for_a_sigterm_whose_interrupt_was_dropped_as_it_started(home, monkeypatch):
+    from bobcrew.runtime.jobs import engine
+
+    def advance(context):
+        closing.set()
+        return Result(ok=True, report="")
+
+    monkeypatch.setattr(stopping, "heard", set())
+    with pytest.raises(KeyboardInterrupt):
+        stopping.interrupt(signal.SIGTERM, None)
+    add(home, "a")
+    engine.work(home, advance, list, closing := threading.Event())
+    with home.store.read() as session:
+        assert records.find(session, "a").runs == 0

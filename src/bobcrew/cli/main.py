@@ -14,7 +14,7 @@ from cyclopts import App, CycloptsError, Parameter, UnknownOptionError, UnusedCl
 
 from bobcrew import __version__
 from bobcrew.cli import output
-from bobcrew.runtime import teaching
+from bobcrew.runtime import stopping, teaching
 from bobcrew.runtime.errors import BadInput, BobError, Refused
 
 INTERRUPTED = 130
@@ -134,9 +134,8 @@ def main() -> None:
     logger = logging.getLogger("bobcrew")
     logger.addHandler(logging.StreamHandler())
     logger.setLevel(logging.INFO)
-    for name in ("SIGTERM", "SIGHUP"):
-        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) is not signal.SIG_IGN:
-            signal.signal(getattr(signal, name), signal.default_int_handler)
+    for number in stopping.signals():
+        signal.signal(number, stopping.interrupt)
     code = run(sys.argv[1:])
     # Otherwise Python spends a third of a second collecting what the exit frees anyway.
     gc.freeze()

@@ -1,7 +1,6 @@
 """The conversation at the prompt, from the greeting until the person leaves."""
 
 import logging
-import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,7 +13,7 @@ from bobcrew.cli.chat.prompt import Prompt
 from bobcrew.cli.chat.screen import Screen
 from bobcrew.cli.chat.seat import Seat
 from bobcrew.crew.flow import Phase
-from bobcrew.runtime import crashes
+from bobcrew.runtime import crashes, stopping
 from bobcrew.runtime.errors import BobError
 from bobcrew.runtime.home import Home
 
@@ -26,10 +25,9 @@ class Sitting:
         self._prompt = Prompt(self._seat)
         self._tending: threading.Thread | None = None
         self._troubles: set[str] = set()
-        self._ended = False
 
     def run(self, message: str | None) -> None:
-        with self._logged(), self._ending_on_signals():
+        with self._logged():
             if message is None:
                 self._screen.notice(f"{self._where_we_were()}\n/help lists the commands, and Ctrl-D leaves.")
             self._deliver()
@@ -41,7 +39,7 @@ class Sitting:
                 except EOFError:
                     return
                 except KeyboardInterrupt:
-                    if self._ended:
+                    if stopping.heard:
                         raise
                     self._screen.notice("Ctrl-D or /quit leaves. The conversation is kept.")
 
@@ -79,7 +77,7 @@ class Sitting:
                 finally:
                     self._deliver()
         except KeyboardInterrupt:
-            if self._ended:
+            if stopping.heard:
                 raise
             screen.show_unfinished()
             unfinished = (flow := seat.flow()).is_bobs_move or flow.phase is Phase.EXECUTION
@@ -143,21 +141,3 @@ class Sitting:
             yield
         finally:
             logger.handlers = before
-
-    @contextmanager
-    def _ending_on_signals(self) -> Iterator[None]:
-        """These stop a turn as Ctrl-C does, and must then end the program too."""
-
-        def end(*_: object) -> None:
-            self._ended = True
-            raise KeyboardInterrupt
-
-        numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-        heeded = [number for number in numbers if signal.getsignal(number) is signal.default_int_handler]
-        for number in heeded:
-            signal.signal(number, end)
-        try:
-            yield
-        finally:
-            for number in heeded:
-                signal.signal(number, signal.default_int_handler)

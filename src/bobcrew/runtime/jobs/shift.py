@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
-from bobcrew.runtime import crashes
+from bobcrew.runtime import crashes, stopping
 from bobcrew.runtime.home import Home
 from bobcrew.runtime.jobs.enrolment import Dismissed, Enrolment
 from bobcrew.runtime.store.database import StoreFailed
@@ -58,6 +58,8 @@ def drained_on_sigterm(draining: threading.Event) -> Iterator[None]:
 
     before = signal.getsignal(signal.SIGTERM)
     signal.signal(signal.SIGTERM, heard)
+    if stopping.heard:
+        heard()
     try:
         yield
     finally:
