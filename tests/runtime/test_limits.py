@@ -14,6 +14,7 @@ from sqlalchemy.exc import DBAPIError
 
 from bobcrew.runtime import encoder_files, files, leases, processes, reasons, secrets
 from bobcrew.runtime.autostart import units
+from bobcrew.runtime.channel_settings.email import Email
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.processes import groups
 from bobcrew.runtime.store import waiting
@@ -123,3 +124,9 @@ def test_a_database_that_is_away_is_waited_for_as_long_as_a_lease_lasts(home, mo
     with home.store.patient(), pytest.raises(DBAPIError):
         home.store._patience.get(away)
     assert sum(slept) == home.settings.lease_seconds
+
+
+def test_the_largest_file_that_a_channel_may_be_set_to_take():
+    assert Email(file_megabytes=100).file_megabytes == 100
+    with pytest.raises(ValueError, match="less than or equal to 100"):
+        Email(file_megabytes=101)

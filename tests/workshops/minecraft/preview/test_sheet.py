@@ -33,6 +33,13 @@ def test_the_inside_is_under_the_back_unless_the_build_is_slender(small_views, h
     assert (picture.shape[0] <= 200 + 34) == beside
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("size", [(60, 6, 60), (30, 30, 30), (30, 60, 30), (30, 61, 30), (8, 200, 8)])
+def test_no_shape_gives_a_picture_past_the_stated_size(size):
+    height, width, _ = pixels(sheet.png(room(size=size))).shape
+    assert (width <= 1700, height <= 1268, max(width, height) > 1000) == (True, True, True), (width, height)
+
+
 def test_air_gives_a_picture_with_only_a_caption(small_views):
     picture = pixels(sheet.png(grid((2, 2, 2))))
     assert picture[:-34].min() > 150 > picture[-34:].min()
