@@ -17,11 +17,17 @@ from support.model_server import Call, Slow
 from support.terminal import Sitting
 
 AGENT = """
-import os, signal, subprocess
+import os, select, signal, subprocess
 signal.signal(signal.SIGINT, lambda *_: os.write(1, b"caught Ctrl-C\\n"))
 signal.signal(signal.SIGWINCH, lambda *_: os.write(1, b"%d columns\\n" % os.get_terminal_size().columns))
 print("foreground:", os.tcgetpgrp(0) == os.getpgrp(), "on", os.environ["BOB_TASK"], "as", os.getpid())
-while (line := input("agent> ")) != "bye":
+def ask():
+    print("agent> ", end="", flush=True)
+    # Python would leave a signal that comes just before a blocking read unhandled until the read ends.
+    while not select.select([0], [], [], 0.05)[0]:
+        pass
+    return input()
+while (line := ask()) != "bye":
     subprocess.run(line, shell=True)
 import tty
 tty.setraw(0)

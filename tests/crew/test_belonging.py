@@ -36,7 +36,7 @@ def waiting(home):
 
 
 def start_worker(home):
-    worker = Enrolment(fresh=Fresh(home), places=1, lacks=None)
+    worker = Enrolment(fresh=Fresh(home), places=1, verdicts=None)
     worker.enter()
     return leases.take(home.store, worker.lease)
 
