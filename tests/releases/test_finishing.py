@@ -2,6 +2,7 @@
 
 import pytest
 
+import bobcrew
 from support import kept_homes, writing
 from support import postgres as postgresql
 from support.bob import read_independently
@@ -15,7 +16,7 @@ RELEASES = sorted(path.parent.name for path in kept_homes.KEPT.glob("*/store.sql
 
 
 def test_a_home_is_kept():
-    assert "0.1.0" in RELEASES
+    assert {"0.1.0", bobcrew.__version__} <= set(RELEASES)
 
 
 @pytest.mark.parametrize("way", ["in place", "copied", pytest.param("restored", marks=pytest.mark.long)])
