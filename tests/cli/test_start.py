@@ -34,6 +34,7 @@ def test_a_chat_turn_loads_neither_dbos_nor_the_inside_of_a_workshop(bob, model)
     loaded = loaded_by("say", "Tell me about history!")
     assert {"pydantic_ai", "onnxruntime"} <= loaded
     assert not loaded & {"dbos", "alembic", "scipy", "PIL", "nbtlib", "mcp", "fastapi", "prompt_toolkit", "pygments"}
+    assert "rapidfuzz" not in loaded
     ours = [name.removeprefix("bobcrew.workshops.") for name in loaded if name.startswith("bobcrew.workshops.")]
     assert {"minecraft.workshop", "software.workshop", "writing.workshop"} <= set(ours)
     assert [name for name in ours if not READERS_OF_WORDS.fullmatch(name)] == []

@@ -7,8 +7,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from rapidfuzz import fuzz, process
-
 from bobcrew.runtime.errors import BadInput
 from bobcrew.runtime.home import Home
 
@@ -128,6 +126,9 @@ def _readings(stem: str) -> list[tuple[str, ...]]:
 
 
 def _spellings(word: str, vocabulary: Sequence[str]) -> dict[str, float]:
+    # Every message is offered to this workshop, and the library takes 4 MB.
+    from rapidfuzz import fuzz, process
+
     def is_same(other: str) -> bool:
         short, long = sorted((word, other), key=len)
         if long in (short, f"{short}s", f"{short}es"):
