@@ -121,6 +121,28 @@ def test_jobs_wait_in_the_queue_once_each_and_one_that_was_begun_goes_first(home
 
 
 @pytest.mark.slow
+def test_a_place_that_comes_free_is_filled_without_waiting_for_the_next_round(home, monkeypatch):
+    from bobcrew.runtime.jobs import engine
+
+    def advance(context):
+        if context.job.id == "a":
+            add(home, "b")
+        else:
+            closing.set()
+        return Result(ok=True, report="")
+
+    monkeypatch.setattr(engine, "POLL_SECONDS", 3600)
+    add(home, "a")
+    worker = threading.Thread(target=engine.work, args=(home, advance, list, closing := threading.Event()))
+    worker.start()
+    try:
+        assert closing.wait(60)
+    finally:
+        closing.set()
+        worker.join()
+
+
+@pytest.mark.slow
 def test_a_job_that_gains_a_host_as_it_waits_in_the_queue_needs_no_place(home, monkeypatch):
     from dbos import DBOS
 

@@ -80,7 +80,7 @@ def work(
                 (lambda: _queue_errands(me, errands), TICK_SECONDS),
             ):
                 threading.Thread(target=shift.repeat, args=(home, task, seconds, launch.is_ending), daemon=True).start()
-            shift.repeat(home, lambda: _queue_jobs(me, launch), POLL_SECONDS, launch.is_ending)
+            shift.repeat(home, lambda: _queue_jobs(me, launch), POLL_SECONDS, launch.is_ending, launch.freed)
 
 
 @contextmanager

@@ -26,10 +26,17 @@ class Errands:
     """Must be safe to repeat, also in two processes at once."""
 
 
-def repeat(home: Home, task: Callable[[], object], seconds: float, over: Callable[[], bool]) -> None:
-    """A fault ends only its own round, unless it is the worker's dismissal."""
-    last = None
+def repeat(
+    home: Home,
+    task: Callable[[], object],
+    seconds: float,
+    over: Callable[[], bool],
+    hurry: threading.Event | None = None,
+) -> None:
+    """A fault ends only its own round, unless it is the worker's dismissal. `hurry` brings the next round forward."""
+    last, hurry = None, hurry or threading.Event()
     while not over():
+        hurry.clear()
         try:
             task()
             last = None
@@ -41,8 +48,8 @@ def repeat(home: Home, task: Callable[[], object], seconds: float, over: Callabl
                 log.warning("%s", crashes.in_words(error, home.path))
             last = repr(error)
         deadline = time.monotonic() + seconds
-        while not over() and (left := deadline - time.monotonic()) > 0:
-            time.sleep(min(left, 0.25))
+        while not (over() or hurry.is_set()) and (left := deadline - time.monotonic()) > 0:
+            hurry.wait(min(left, 0.25))
 
 
 @contextmanager

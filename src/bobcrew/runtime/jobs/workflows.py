@@ -39,6 +39,8 @@ class Launch:
     closing: threading.Event = field(default_factory=threading.Event)
     draining: threading.Event = field(default_factory=threading.Event)
     """Once it is set, no new step begins."""
+    freed: threading.Event = field(default_factory=threading.Event)
+    """Set when a place comes free."""
     carrying: set[str] = field(default_factory=set)
     contexts: dict[str, Context] = field(default_factory=dict)
     """By job, for its parts to find."""
@@ -113,6 +115,7 @@ def carry(job_id: str, run: int) -> str:
                     if trouble := _advance(launch, replace(context, draining=launch.draining)):
                         log.warning("Job %s stops here. %s", job_id, trouble)
                         steps.put_off(context, trouble)
+            launch.freed.set()
         except Exception as error:
             log.warning("Job %s is not carried here. %s", job_id, crashes.in_words(error, launch.home.path))
         return ""
